@@ -13,11 +13,11 @@ PYTHON ?= python3
 PROGRAM := $(BUILD)/shaderperm
 LIBRARY := $(BUILD)/libshaderperm.a
 WARNINGS := -Wall -Wextra -Wshadow
-SP_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE
+SP_CPPFLAGS := -Isrc -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE
 SP_CFLAGS := -std=c11 $(WARNINGS) -Wmissing-prototypes
 SP_CXXFLAGS := -std=c++17 $(WARNINGS)
 
-SOURCES := $(sort $(wildcard src/*/*.c src/*/*.cpp))
+SOURCES := $(sort $(shell find src -name '*.c' -o -name '*.cpp'))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 

@@ -10,11 +10,10 @@ $(BUILD)/generated/commands.inc: always
 	@printf 'SP_COMMAND(%s)\n' $(sort $(patsubst src/cli/cmd_%.c,%,$(wildcard src/cli/cmd_*.c))) >$@.new
 	@$(replace_if_changed)
 
-# SP_SOURCE_ID covers the code that turns a job into a result, so that no cache outlives a fix to it.
+# SP_SOURCE_ID covers the code that turns a job into a result, so that no cache outlives a fix to it:
+# every folder that a worker may call, by the order that `make lint` checks.
 # The libraries' sizes count too: their version numbers miss patches, and most SPIRV-Cross releases.
-RESULT_SOURCES := $(sort $(wildcard $(foreach folder,dialect spirv backend prove,\
-    src/$(folder)/* include/shaderperm/$(folder)/*) src/build/job* src/build/wire.* \
-    src/manifest/options.c include/shaderperm/manifest/options.h include/shaderperm/build/job.h))
+RESULT_SOURCES := $(shell mk/layers.sh up-to jobs)
 RESULT_ARCHIVES = $(wildcard $(foreach name,$(filter -lglslang -lMachine% -lSPIRV% -lspirv%,$(SP_LIBS)),\
     $(shell $(CXX) -print-file-name=$(name:-l%=lib%.a))))
 $(BUILD)/generated/version.h: always

@@ -1,22 +1,36 @@
 #!/bin/sh
-# Fails when a folder includes a header of a later one, or when a folder other than cli prints.
+# layers.sh                fails when a folder includes a later one, or a folder other than cli prints
+# layers.sh up-to FOLDER   lists the files of that folder and of all before it
 set -eu
-order="base cond manifest pp slice dialect spirv backend prove store build import analysis render output cli"
-status=0
+order="base os cond manifest pp hlsl slice spirv front front/native front/glslang/rewrite front/glslang
+    front/external targets prove compile store jobs driver check lint explain diff golden import render export
+    report cli"
 
-for folder in src/*/; do
-    case " $order " in
-    *" $(basename "$folder") "*) ;;
-    *) echo "$folder: error: not in the order of folders in $0" >&2; status=1 ;;
-    esac
+files_of() {
+    [ ! -d "src/$1" ] || find "src/$1" -maxdepth 1 -type f | LC_ALL=C sort
+}
+
+if [ "${1-}" = up-to ]; then
+    for folder in $order; do
+        files_of "$folder"
+        [ "$folder" != "$2" ] || exit 0
+    done
+    exit 1
+fi
+
+status=0
+for folder in $(cd src && find ./* -type d | cut -c3-); do
+    printf '%s\n' $order | grep -qx "$folder" && continue
+    echo "src/$folder: error: not in the order of folders in $0" >&2
+    status=1
 done
 
-allowed=
+allowed=shaderperm
 for folder in $order; do
     allowed="$allowed|$folder"
-    if grep -rsnE '#include ["<](shaderperm/[a-z]+|\.\.)/' "src/$folder" "include/shaderperm/$folder" |
-        grep -vE "#include [\"<]shaderperm/(${allowed#|})/" >&2; then
-        echo "error: $folder may include only ${allowed#|}" >&2
+    if files_of "$folder" | xargs -r grep -HnE '#include "[^"]*/' |
+        grep -vE "#include \"($allowed)/[^/]*\"" >&2; then
+        echo "error: $folder may include only the folders before it in $0" >&2
         status=1
     fi
 done

@@ -7,7 +7,7 @@ REPORT_LIBS ?= -l:libnettle.a -l:libz.a
 SP_LIBS += $(REPORT_LIBS)
 
 # The compiler's dependency files do not see .incbin.
-$(BUILD)/src/output/report_page.c.o: $(wildcard share/report/*)
+$(BUILD)/src/report/page.c.o: $(wildcard share/report/*)
 
 # The scripts' JSDoc types.
 run-lint: $(BUILD)/lint/report-scripts.ok

@@ -1,4 +1,4 @@
-#include "shaderperm/base/atom.h"
+#include "base/atom.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "shaderperm/base/buf.h"
+#include "base/buf.h"
 
-#include "shaderperm/base/vec.h"
+#include "base/vec.h"
 
 #include <stdio.h>
 #include <string.h>

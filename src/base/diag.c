@@ -1,4 +1,4 @@
-#include "shaderperm/base/diag.h"
+#include "base/diag.h"
 
 SpArena *sp_diags_arena(SpDiags *diags)
 {

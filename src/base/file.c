@@ -1,6 +1,6 @@
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

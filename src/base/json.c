@@ -1,10 +1,10 @@
 /* cJSON keeps no positions, and accepts some text that it then misreads. So after it has parsed,
  * one walk goes over the text and the tree together: it notes each place and checks each literal.
  */
-#include "shaderperm/base/json.h"
+#include "base/json.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>

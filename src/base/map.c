@@ -1,6 +1,6 @@
-#include "shaderperm/base/map.h"
+#include "base/map.h"
 
-#include "shaderperm/base/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "shaderperm/base/memory.h"
+#include "base/memory.h"
 
 #include <stdalign.h>
 #include <stdio.h>

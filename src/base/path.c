@@ -1,4 +1,4 @@
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
 #include <stdlib.h>
 #include <string.h>

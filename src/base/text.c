@@ -1,6 +1,6 @@
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
-#include "shaderperm/base/vec.h"
+#include "base/vec.h"
 
 #include <ctype.h>
 #include <iconv.h>

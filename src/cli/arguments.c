@@ -1,6 +1,6 @@
 /* Words to flags and operands. */
-#include "call.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "cli/call.h"
 
 #include <string.h>
 

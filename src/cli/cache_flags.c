@@ -1,4 +1,4 @@
-#include "cache_flags.h"
+#include "cli/cache_flags.h"
 
 #include <ctype.h>
 #include <string.h>

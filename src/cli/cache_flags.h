@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_CLI_CACHE_FLAGS_H
 #define SHADERPERM_CLI_CACHE_FLAGS_H
 
-#include "call.h"
+#include "cli/call.h"
 
 /* The items, for a group of flags to list among its own. */
 // clang-format off

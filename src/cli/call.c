@@ -1,7 +1,7 @@
-#include "call.h"
+#include "cli/call.h"
 
-#include "option_flags.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "cli/option_flags.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 #ifndef SHADERPERM_CLI_CALL_H
 #define SHADERPERM_CLI_CALL_H
 
-#include "command.h"
-#include "shaderperm/build/compiler.h"
-#include "shaderperm/build/selection.h"
-#include "shaderperm/output/verdicts.h"
+#include "cli/command.h"
+#include "driver/selection.h"
+#include "export/verdicts.h"
+#include "jobs/compiler.h"
 
 #include <cjson/cJSON.h>
 

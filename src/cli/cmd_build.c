@@ -1,10 +1,10 @@
-#include "document.h"
-#include "exports.h"
-#include "print.h"
-#include "progress.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/build.h"
-#include "shaderperm/store/watch.h"
+#include "base/json.h"
+#include "cli/document.h"
+#include "cli/exports.h"
+#include "cli/print.h"
+#include "cli/progress.h"
+#include "driver/build.h"
+#include "store/watch.h"
 
 #include <string.h>
 

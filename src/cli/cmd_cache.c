@@ -1,7 +1,7 @@
-#include "cache_flags.h"
-#include "print.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/farm.h"
+#include "base/json.h"
+#include "cli/cache_flags.h"
+#include "cli/print.h"
+#include "driver/farm.h"
 
 #include <errno.h>
 #include <string.h>

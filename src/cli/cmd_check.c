@@ -1,7 +1,7 @@
-#include "document.h"
-#include "print.h"
-#include "shaderperm/analysis/check.h"
-#include "shaderperm/base/json.h"
+#include "base/json.h"
+#include "check/check.h"
+#include "cli/document.h"
+#include "cli/print.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Completion scripts and the man page, made from the commands' own tables so that none goes stale.
  */
-#include "print.h"
+#include "cli/print.h"
 
 #include <string.h>
 

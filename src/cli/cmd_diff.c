@@ -1,5 +1,5 @@
-#include "differences.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "cli/differences.h"
 
 static void check_shader_name(SpCall *call, const SpSnapshot *before, const SpSnapshot *after,
                               const char *name)

@@ -1,5 +1,5 @@
-#include "question.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "cli/question.h"
 
 #include <string.h>
 

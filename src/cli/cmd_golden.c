@@ -1,7 +1,7 @@
-#include "differences.h"
-#include "print.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/output/golden.h"
+#include "base/json.h"
+#include "cli/differences.h"
+#include "cli/print.h"
+#include "golden/golden.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "print.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/import/import.h"
-#include "source_flags.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/print.h"
+#include "cli/source_flags.h"
+#include "import/import.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,12 +1,12 @@
-#include "print.h"
-#include "shaderperm/analysis/survey.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/build/build.h"
-#include "shaderperm/cond/formula.h"
-#include "shaderperm/slice/slice.h"
-#include "source_flags.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/print.h"
+#include "cli/source_flags.h"
+#include "cond/formula.h"
+#include "driver/build.h"
+#include "import/survey.h"
+#include "slice/slice.h"
 
 #include <ctype.h>
 #include <errno.h>

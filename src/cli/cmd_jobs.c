@@ -1,6 +1,6 @@
-#include "print.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/farm.h"
+#include "base/json.h"
+#include "cli/print.h"
+#include "driver/farm.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "document.h"
-#include "print.h"
-#include "shaderperm/analysis/lint.h"
-#include "shaderperm/base/json.h"
+#include "base/json.h"
+#include "cli/document.h"
+#include "cli/print.h"
+#include "lint/lint.h"
 
 typedef struct {
     uint64_t findings, excused, compiled;

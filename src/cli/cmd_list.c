@@ -1,7 +1,7 @@
-#include "document.h"
-#include "print.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/listing.h"
+#include "base/json.h"
+#include "cli/document.h"
+#include "cli/print.h"
+#include "driver/listing.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
 

@@ -1,10 +1,10 @@
-#include "print.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/point.h"
-#include "shaderperm/store/folder.h"
-#include "shaderperm/store/index.h"
-#include "shaderperm/store/watch.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/print.h"
+#include "cond/point.h"
+#include "store/folder.h"
+#include "store/index.h"
+#include "store/watch.h"
 
 #include <string.h>
 

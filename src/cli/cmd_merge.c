@@ -1,8 +1,8 @@
-#include "exports.h"
-#include "print.h"
-#include "progress.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/build.h"
+#include "base/json.h"
+#include "cli/exports.h"
+#include "cli/print.h"
+#include "cli/progress.h"
+#include "driver/build.h"
 
 static void run(SpCall *call)
 {

@@ -1,9 +1,9 @@
-#include "document.h"
-#include "print.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/point.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/document.h"
+#include "cli/print.h"
+#include "cond/point.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "print.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/output/report.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "cli/print.h"
+#include "report/report.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
-#include "call.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/build/farm.h"
+#include "base/json.h"
+#include "cli/call.h"
+#include "driver/farm.h"
 
 static void run(SpCall *call)
 {

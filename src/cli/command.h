@@ -3,8 +3,8 @@
 #ifndef SHADERPERM_CLI_COMMAND_H
 #define SHADERPERM_CLI_COMMAND_H
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/diag.h"
+#include "base/buf.h"
+#include "base/diag.h"
 
 #include <stdbool.h>
 

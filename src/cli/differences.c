@@ -1,8 +1,8 @@
-#include "differences.h"
+#include "cli/differences.h"
 
-#include "document.h"
-#include "print.h"
-#include "shaderperm/base/json.h"
+#include "base/json.h"
+#include "cli/document.h"
+#include "cli/print.h"
 
 #include <inttypes.h>
 #include <string.h>

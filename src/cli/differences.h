@@ -2,8 +2,8 @@
 #ifndef SHADERPERM_CLI_DIFFERENCES_H
 #define SHADERPERM_CLI_DIFFERENCES_H
 
-#include "call.h"
-#include "shaderperm/analysis/diff.h"
+#include "cli/call.h"
+#include "diff/diff.h"
 
 extern const SpFlag sp_comparing_flags[]; /* --target, --full */
 

@@ -1,9 +1,9 @@
-#include "document.h"
+#include "cli/document.h"
 
-#include "print.h"
-#include "reproduce.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/cond/point.h"
+#include "base/json.h"
+#include "cli/print.h"
+#include "cli/reproduce.h"
+#include "cond/point.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_CLI_DOCUMENT_H
 #define SHADERPERM_CLI_DOCUMENT_H
 
-#include "call.h"
+#include "cli/call.h"
 
 /* Each returns a new item, which the caller attaches or deletes. */
 /* An axis value: a number if it is written as a plain one, or else a string. */

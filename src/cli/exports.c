@@ -1,10 +1,10 @@
-#include "exports.h"
+#include "cli/exports.h"
 
-#include "shaderperm/base/text.h"
-#include "shaderperm/output/blob.h"
-#include "shaderperm/output/named.h"
-#include "shaderperm/output/pack.h"
-#include "shaderperm/store/folder.h"
+#include "base/text.h"
+#include "export/blob.h"
+#include "export/named.h"
+#include "export/pack.h"
+#include "store/folder.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef SHADERPERM_CLI_EXPORTS_H
 #define SHADERPERM_CLI_EXPORTS_H
 
-#include "call.h"
-#include "shaderperm/store/exporter.h"
+#include "cli/call.h"
+#include "store/exporter.h"
 
 extern const SpFlag sp_export_flags[]; /* --pack, --header and the like */
 

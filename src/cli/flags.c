@@ -1,9 +1,9 @@
 /* The groups of flags that commands share, and what they mean. */
-#include "cache_flags.h"
-#include "call.h"
-#include "option_flags.h"
-#include "progress.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "cli/cache_flags.h"
+#include "cli/call.h"
+#include "cli/option_flags.h"
+#include "cli/progress.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Pages of help, made from the commands' own tables. */
-#include "command.h"
+#include "cli/command.h"
 
 #include <string.h>
 

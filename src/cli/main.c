@@ -1,7 +1,7 @@
-#include "document.h"
-#include "print.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/document.h"
+#include "cli/print.h"
 #include "version.h"
 
 #include <fcntl.h>

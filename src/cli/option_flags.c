@@ -1,6 +1,6 @@
-#include "option_flags.h"
+#include "cli/option_flags.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "print.h"
+#include "cli/print.h"
 
-#include "progress.h"
-#include "reproduce.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/reproduce.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_CLI_PRINT_H
 #define SHADERPERM_CLI_PRINT_H
 
-#include "call.h"
+#include "cli/call.h"
 
 /* Writes to standard output, unbuffered. False once a write has failed; that is a setup error
  * unless the reader merely left. */

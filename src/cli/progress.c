@@ -1,7 +1,7 @@
-#include "progress.h"
+#include "cli/progress.h"
 
-#include "print.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
+#include "cli/print.h"
 
 #include <sys/ioctl.h>
 #include <time.h>

@@ -1,6 +1,6 @@
-#include "question.h"
+#include "cli/question.h"
 
-#include "shaderperm/cond/formula.h"
+#include "cond/formula.h"
 
 static const char *formula(const SpQuestion *question, SpSet set)
 {

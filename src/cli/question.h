@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_CLI_QUESTION_H
 #define SHADERPERM_CLI_QUESTION_H
 
-#include "print.h"
-#include "shaderperm/analysis/explain.h"
-#include "shaderperm/base/json.h"
+#include "base/json.h"
+#include "cli/print.h"
+#include "explain/explain.h"
 
 typedef struct {
     SpCall *call;

@@ -1,7 +1,7 @@
 /* explain --axes. */
-#include "question.h"
+#include "cli/question.h"
 
-#include "shaderperm/analysis/axes.h"
+#include "explain/axes.h"
 
 #include <string.h>
 

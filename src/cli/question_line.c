@@ -1,8 +1,8 @@
 /* explain FILE:LINE. */
-#include "question.h"
+#include "cli/question.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* explain MACRO: the tree and the values, or one permutation's steps. */
-#include "question.h"
+#include "cli/question.h"
 
-#include "shaderperm/pp/events.h"
+#include "pp/events.h"
 
 #include <string.h>
 

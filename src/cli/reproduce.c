@@ -1,4 +1,4 @@
-#include "reproduce.h"
+#include "cli/reproduce.h"
 
 #include <string.h>
 

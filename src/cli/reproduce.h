@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_CLI_REPRODUCE_H
 #define SHADERPERM_CLI_REPRODUCE_H
 
-#include "call.h"
+#include "cli/call.h"
 
 /* A shell command that lives as long as the call; NULL unless the diagnostic is an error with an
  * example. A broken contract is shown by the call's own command, anything else by `build`. */

@@ -1,4 +1,4 @@
-#include "source_flags.h"
+#include "cli/source_flags.h"
 
 #include <string.h>
 

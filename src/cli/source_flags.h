@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_CLI_SOURCE_FLAGS_H
 #define SHADERPERM_CLI_SOURCE_FLAGS_H
 
-#include "call.h"
+#include "cli/call.h"
 
 /* Each --mount PREFIX=DIR; a bad one is a setup error. They live as long as the call. */
 const SpMount *sp_call_mounts(SpCall *call, size_t *count);

@@ -1,6 +1,6 @@
 /* --junit and --sarif. */
-#include "call.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
+#include "cli/call.h"
 #include "version.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_COND_DIAGRAM_H
 #define SHADERPERM_COND_DIAGRAM_H
 
-#include "shaderperm/cond/space.h"
+#include "cond/space.h"
 
 /* A node's words. SP_NONE and SP_ALL have only the first, which is the number of axes. */
 enum { NODE_AXIS = 0, NODE_COUNT = 1 /* two words; 0 until counted */, NODE_CHILDREN = 3 };

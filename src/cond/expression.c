@@ -1,6 +1,6 @@
-#include "expression.h"
+#include "cond/expression.h"
 
-#include "shaderperm/base/buf.h"
+#include "base/buf.h"
 
 #include <string.h>
 

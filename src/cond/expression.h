@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_COND_EXPRESSION_H
 #define SHADERPERM_COND_EXPRESSION_H
 
-#include "shaderperm/cond/space.h"
+#include "cond/space.h"
 
 typedef enum { SP_OP_NONE, SP_OP_COMPARE, SP_OP_XOR, SP_OP_AND, SP_OP_OR } SpOperator;
 

@@ -1,6 +1,6 @@
-#include "shaderperm/cond/fault.h"
+#include "cond/fault.h"
 
-#include "shaderperm/base/buf.h"
+#include "base/buf.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Runs the search for a short formula within a budget, and falls back on spelling the set out. */
-#include "shaderperm/cond/formula.h"
+#include "cond/formula.h"
 
-#include "search.h"
+#include "cond/search.h"
 
 #include <string.h>
 

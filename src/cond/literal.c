@@ -2,10 +2,10 @@
  *
  * Each way of writing it is tried for the wanted values and, negated, for the unwanted ones. A way
  * returns NULL if it cannot tell them apart; else it has marked each value that it accepts. */
-#include "expression.h"
+#include "cond/expression.h"
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/cond/point.h"
+#include "base/buf.h"
+#include "cond/point.h"
 
 #include <inttypes.h>
 #include <string.h>

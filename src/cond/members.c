@@ -1,7 +1,7 @@
 /* The members of a set: counting, walking and sampling them. */
-#include "diagram.h"
+#include "cond/diagram.h"
 
-#include "shaderperm/base/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "shaderperm/cond/point.h"
+#include "cond/point.h"
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/text.h"
+#include "base/buf.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>

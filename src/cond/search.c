@@ -6,7 +6,7 @@
  * names each axis once. Only a goal that allows no such cut is split on an axis. Every part has
  * fewer axes than its goal, so the search ends; each way is written for one of && and ||, and
  * gives the other on the negated goal. */
-#include "search.h"
+#include "cond/search.h"
 
 /* Goals of up to so many axes try every split, until that has cost so much work. */
 #define MAX_AXES_TO_COMPARE 6

@@ -2,10 +2,10 @@
 #ifndef SHADERPERM_COND_SEARCH_H
 #define SHADERPERM_COND_SEARCH_H
 
-#include "diagram.h"
-#include "expression.h"
+#include "cond/diagram.h"
+#include "cond/expression.h"
 
-#include "shaderperm/base/map.h"
+#include "base/map.h"
 
 /* Asks for a formula that holds for `yes` and not for `no`. It is free for all others. */
 typedef struct {

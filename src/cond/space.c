@@ -2,9 +2,9 @@
  *
  * Nodes are never freed: a space lasts for one shader, and a cap bounds it. Every recursion goes
  * one axis down, so its depth is at most SP_MAX_AXES. */
-#include "diagram.h"
+#include "cond/diagram.h"
 
-#include "shaderperm/base/map.h"
+#include "base/map.h"
 
 #include <string.h>
 

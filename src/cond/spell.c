@@ -1,9 +1,9 @@
 /* Exact formulas read straight off a diagram, for the sets that have no short one. */
-#include "diagram.h"
-#include "expression.h"
+#include "cond/diagram.h"
+#include "cond/expression.h"
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/map.h"
+#include "base/buf.h"
+#include "base/map.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Goals that only ask how many, or how much: (A + B + C) >= 2 is exponential in && and ||. */
-#include "search.h"
+#include "cond/search.h"
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/cond/point.h"
+#include "base/buf.h"
+#include "cond/point.h"
 
 #define MAX_SUM 4096
 

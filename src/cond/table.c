@@ -3,11 +3,11 @@
  * Adding the sets one at a time would rebuild the diagram for each. Instead all of them go down the
  * axes together, and a branch keeps only those that it does not empty. That makes no nodes in the
  * space, and a depth-first walk emits the words in an order that the mapping alone decides. */
-#include "shaderperm/cond/table.h"
+#include "cond/table.h"
 
-#include "diagram.h"
+#include "cond/diagram.h"
 
-#include "shaderperm/base/map.h"
+#include "base/map.h"
 
 typedef struct {
     SpSet set;

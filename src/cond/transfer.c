@@ -1,8 +1,8 @@
 /* Carries a set from one shader's space to another's, by the axes that they share. */
-#include "diagram.h"
+#include "cond/diagram.h"
 
-#include "shaderperm/base/map.h"
-#include "shaderperm/cond/point.h"
+#include "base/map.h"
+#include "cond/point.h"
 
 #include <string.h>
 

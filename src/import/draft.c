@@ -1,8 +1,8 @@
-#include "draft.h"
+#include "import/draft.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/formula.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cond/formula.h"
 
 #include <ctype.h>
 #include <errno.h>

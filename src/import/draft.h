@@ -1,9 +1,9 @@
 /* A manifest that is being written. */
-#ifndef SHADERPERM_SRC_IMPORT_DRAFT_H
-#define SHADERPERM_SRC_IMPORT_DRAFT_H
+#ifndef SHADERPERM_IMPORT_DRAFT_H
+#define SHADERPERM_IMPORT_DRAFT_H
 
-#include "shaderperm/base/json.h"
-#include "shaderperm/import/import.h"
+#include "base/json.h"
+#include "import/import.h"
 
 typedef struct {
     const SpImportOptions *options;

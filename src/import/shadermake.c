@@ -1,10 +1,10 @@
 /* ShaderMake lists permutations. Those that it would put in one blob become one shader, whose axes
  * hold every value seen and whose `require` keeps exactly the combinations that were listed. */
-#include "shadermake_config.h"
+#include "import/shadermake_config.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/point.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cond/point.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "shadermake_config.h"
+#include "import/shadermake_config.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A ShaderMake config, expanded into its permutations. */
-#ifndef SHADERPERM_SRC_IMPORT_SHADERMAKE_CONFIG_H
-#define SHADERPERM_SRC_IMPORT_SHADERMAKE_CONFIG_H
+#ifndef SHADERPERM_IMPORT_SHADERMAKE_CONFIG_H
+#define SHADERPERM_IMPORT_SHADERMAKE_CONFIG_H
 
-#include "draft.h"
+#include "import/draft.h"
 
 /* Its strings live in the draft's arena. */
 typedef struct {

@@ -1,12 +1,12 @@
 /* A Unity .shader becomes a shader for each stage of each pass, and a .compute one for each kernel.
  * Pragmas may stand under #if and in included files, so each pass is preprocessed, with no keyword
  * on, to find them. */
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/pp/events.h"
-#include "shaderperm/pp/shaderlab.h"
-#include "unity_packages.h"
-#include "unity_platform.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "import/unity_packages.h"
+#include "import/unity_platform.h"
+#include "pp/events.h"
+#include "pp/shaderlab.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A program's sets of keywords, as the axes of one of its stages. */
-#include "unity_keywords.h"
+#include "import/unity_keywords.h"
 
 #include <string.h>
 

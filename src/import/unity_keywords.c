@@ -1,6 +1,6 @@
-#include "unity_keywords.h"
+#include "import/unity_keywords.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

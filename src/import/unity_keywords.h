@@ -1,8 +1,8 @@
 /* What the pragmas of one Unity program declare. */
-#ifndef SHADERPERM_SRC_IMPORT_UNITY_KEYWORDS_H
-#define SHADERPERM_SRC_IMPORT_UNITY_KEYWORDS_H
+#ifndef SHADERPERM_IMPORT_UNITY_KEYWORDS_H
+#define SHADERPERM_IMPORT_UNITY_KEYWORDS_H
 
-#include "draft.h"
+#include "import/draft.h"
 
 typedef struct {
     SpStrings keywords; /* NULL for the variant without any */

@@ -1,7 +1,7 @@
-#include "unity_packages.h"
+#include "import/unity_packages.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <string.h>

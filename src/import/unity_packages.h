@@ -1,8 +1,8 @@
 /* The folders behind Unity's "Packages/NAME/..." and "Assets/..." includes. */
-#ifndef SHADERPERM_SRC_IMPORT_UNITY_PACKAGES_H
-#define SHADERPERM_SRC_IMPORT_UNITY_PACKAGES_H
+#ifndef SHADERPERM_IMPORT_UNITY_PACKAGES_H
+#define SHADERPERM_IMPORT_UNITY_PACKAGES_H
 
-#include "draft.h"
+#include "import/draft.h"
 
 typedef SP_VEC(SpMount) SpMounts;
 

@@ -1,6 +1,6 @@
-#include "unity_platform.h"
+#include "import/unity_platform.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

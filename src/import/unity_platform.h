@@ -1,8 +1,8 @@
 /* What Unity's own compiler supplies for the platform and for a program's pragmas. */
-#ifndef SHADERPERM_SRC_IMPORT_UNITY_PLATFORM_H
-#define SHADERPERM_SRC_IMPORT_UNITY_PLATFORM_H
+#ifndef SHADERPERM_IMPORT_UNITY_PLATFORM_H
+#define SHADERPERM_IMPORT_UNITY_PLATFORM_H
 
-#include "unity_keywords.h"
+#include "import/unity_keywords.h"
 
 /* Appends the macros of every shader, those of -D last. */
 void sp_unity_platform_defines(const SpImportOptions *options, SpDraftDefines *defines);

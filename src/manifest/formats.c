@@ -1,5 +1,5 @@
 /* The formats that a render target can have, with their numbers in the Vulkan specification. */
-#include "shaderperm/manifest/layout.h"
+#include "manifest/layout.h"
 
 const SpFormat sp_formats[] = {
     {"R4G4B4A4_UNORM_PACK16", 2, SP_FORMAT_UNORM, 4, {4, 4, 4, 4}},

@@ -1,7 +1,7 @@
-#include "front_end.h"
+#include "manifest/front_end.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <sys/stat.h>

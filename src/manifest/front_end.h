@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_MANIFEST_FRONT_END_H
 #define SHADERPERM_MANIFEST_FRONT_END_H
 
-#include "shaderperm/manifest/reader.h"
+#include "manifest/reader.h"
 
-#include "shaderperm/manifest/options.h"
+#include "manifest/options.h"
 
 /* Finds the program, and notes what tells it from another version. An empty list is glslang. */
 void sp_read_front_end(SpField field, SpCompileOptions *options);

@@ -1,7 +1,7 @@
 /* Render-target layouts, and the contracts and reads that refer to them. */
-#include "sections.h"
+#include "manifest/sections.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

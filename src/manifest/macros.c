@@ -1,8 +1,8 @@
 /* The macros that a manifest gives to a shader: its axes and its fixed defines. */
-#include "sections.h"
+#include "manifest/sections.h"
 
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/point.h"
+#include "base/text.h"
+#include "cond/point.h"
 
 #include <inttypes.h>
 #include <string.h>

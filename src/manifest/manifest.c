@@ -1,8 +1,8 @@
 /* The top level of a manifest. */
-#include "sections.h"
+#include "manifest/sections.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <string.h>
 

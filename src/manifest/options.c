@@ -1,6 +1,6 @@
 /* How a shader is compiled. Each key works at the top and in a shader, which overrides it. */
-#include "front_end.h"
-#include "sections.h"
+#include "manifest/front_end.h"
+#include "manifest/sections.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "shaderperm/manifest/reader.h"
+#include "manifest/reader.h"
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/text.h"
+#include "base/buf.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

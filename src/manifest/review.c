@@ -1,5 +1,5 @@
 /* The keys that steer `lint` and `golden`. */
-#include "sections.h"
+#include "manifest/sections.h"
 
 const char *const sp_review_keys[] = {"lint", "golden", NULL};
 static const char *const lint_keys[] = {"off", NULL};

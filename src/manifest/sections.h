@@ -3,9 +3,9 @@
 #ifndef SHADERPERM_MANIFEST_SECTIONS_H
 #define SHADERPERM_MANIFEST_SECTIONS_H
 
-#include "shaderperm/manifest/reader.h"
+#include "manifest/reader.h"
 
-#include "shaderperm/manifest/manifest.h"
+#include "manifest/manifest.h"
 
 /* For any list or table that has no limit of its own. */
 #define SP_MAX_ENTRIES 4096

@@ -1,5 +1,5 @@
 /* The list of shaders. */
-#include "sections.h"
+#include "manifest/sections.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Uniform buffers that the manifest declares on behalf of an engine. */
-#include "sections.h"
+#include "manifest/sections.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "arithmetic.h"
+#include "pp/arithmetic.h"
 
 #include <ctype.h>
 #include <errno.h>

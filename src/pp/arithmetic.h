@@ -1,8 +1,8 @@
 /* The 64-bit arithmetic of #if, on single values. `when` is left to the caller. */
-#ifndef SHADERPERM_SRC_PP_ARITHMETIC_H
-#define SHADERPERM_SRC_PP_ARITHMETIC_H
+#ifndef SHADERPERM_PP_ARITHMETIC_H
+#define SHADERPERM_PP_ARITHMETIC_H
 
-#include "shaderperm/pp/events.h"
+#include "pp/events.h"
 
 /* Reads a character constant or a number, which sp_fold_operand may have given a sign. Returns what
  * is wrong with it, or NULL. */

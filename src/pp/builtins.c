@@ -1,7 +1,7 @@
 /* The macros whose replacement is computed. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 static void feed_number(SpExpander *expander, SpToken at, size_t number)
 {

@@ -1,6 +1,6 @@
 /* Collects the arguments of function-like macros. Parentheses and commas may be conditional, so a
  * call tracks a position for each set of permutations, and merges those that meet again. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 typedef struct {
     uint32_t depth; /* of parentheses; 0 before the first */

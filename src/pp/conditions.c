@@ -1,7 +1,7 @@
 /* Conditions of the manifest and the command line: #if expressions after the last line. */
-#include "conditions.h"
+#include "pp/conditions.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

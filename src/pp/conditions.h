@@ -1,8 +1,8 @@
 /* What family.c and conditions.c need of each other. */
-#ifndef SHADERPERM_SRC_PP_CONDITIONS_H
-#define SHADERPERM_SRC_PP_CONDITIONS_H
+#ifndef SHADERPERM_PP_CONDITIONS_H
+#define SHADERPERM_PP_CONDITIONS_H
 
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 /* As sp_family_open, before any condition is read: `valid` holds every permutation. */
 SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,

@@ -1,8 +1,8 @@
 /* Reads a file line by line, keeping the set of permutations for which the line is active. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

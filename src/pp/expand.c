@@ -8,7 +8,7 @@
  *
  * Expansion ends because a macro is not expanded while its own replacement is being fed. It may
  * still take exponentially long, which the limits catch. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 enum {
     DEEPEST_EXPANSION = 1024,

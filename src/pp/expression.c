@@ -5,9 +5,9 @@
  * operator-precedence parser runs for each set of permutations that agree on its operator stack.
  * Stacks are hash-consed, so parsers that come to agree again merge. They all share one operand
  * stack, each slot of which says what each permutation has there (operand.h). */
-#include "arithmetic.h"
-#include "operand.h"
-#include "preprocessor.h"
+#include "pp/arithmetic.h"
+#include "pp/operand.h"
+#include "pp/preprocessor.h"
 
 #include <inttypes.h>
 

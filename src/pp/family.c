@@ -1,9 +1,9 @@
 /* Opens a family: preprocesses its source, then works out which permutations are valid. */
-#include "conditions.h"
+#include "pp/conditions.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/cond/formula.h"
-#include "shaderperm/cond/point.h"
+#include "base/file.h"
+#include "cond/formula.h"
+#include "cond/point.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "shaderperm/pp/hlsl.h"
+#include "pp/hlsl.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* #include and __has_include. A computed name takes each file under its own condition. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Continuations may split any token, so they are taken out first, and the offset at which each
  * physical line starts is kept to give tokens their places. */
-#include "lexer.h"
+#include "pp/lexer.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Text into preprocessing tokens. */
-#ifndef SHADERPERM_SRC_PP_LEXER_H
-#define SHADERPERM_SRC_PP_LEXER_H
+#ifndef SHADERPERM_PP_LEXER_H
+#define SHADERPERM_PP_LEXER_H
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/pp/token.h"
+#include "base/buf.h"
+#include "pp/token.h"
 
 /* Appends the tokens of a file. Its faults go to `problems`, which may be NULL. */
 void sp_lex(SpAtoms *atoms, SpAtom file, const char *text, size_t size, SpTokens *out,

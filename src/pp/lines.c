@@ -1,6 +1,6 @@
-#include "shaderperm/pp/lines.h"
+#include "pp/lines.h"
 
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 #include <string.h>
 

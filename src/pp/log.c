@@ -1,5 +1,5 @@
 /* What the preprocessor records besides tokens: faults, hints and events. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 enum { LONGEST_INCLUDE_CHAIN_SHOWN = 16 };
 

@@ -1,7 +1,7 @@
 /* The macro table, in which a name has a definition for each of some disjoint sets. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "operand.h"
+#include "pp/operand.h"
 
-#include "arithmetic.h"
+#include "pp/arithmetic.h"
 
 enum { MOST_LISTED = 256 };
 

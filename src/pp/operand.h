@@ -1,8 +1,8 @@
 /* What an operand of #if is worth in each permutation. */
-#ifndef SHADERPERM_SRC_PP_OPERAND_H
-#define SHADERPERM_SRC_PP_OPERAND_H
+#ifndef SHADERPERM_PP_OPERAND_H
+#define SHADERPERM_PP_OPERAND_H
 
-#include "word.h"
+#include "pp/word.h"
 
 /* A list of values while those are few, which is quickest, and a word once they multiply. The two
  * parts hold disjoint permutations. Starts zeroed. */

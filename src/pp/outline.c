@@ -1,6 +1,6 @@
 /* A file's directives and how its #ifs nest do not depend on any macro, so they are found once.
  * A branch that no permutation takes is then skipped in one step. */
-#include "sources.h"
+#include "pp/sources.h"
 
 #include <string.h>
 

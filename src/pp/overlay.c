@@ -1,6 +1,6 @@
 /* Lays token lists of disjoint permutations over one another. Their order among each other is free,
  * so they are lined up on the names of macros, which are then expanded once for both. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
 /* How far ahead a partner is looked for, which keeps long bodies linear. */
 enum { FARTHEST_PARTNER = 32 };

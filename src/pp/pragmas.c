@@ -1,7 +1,7 @@
 /* The pragmas that steer preprocessing are obeyed. The others go to the compiler as they are. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

@@ -2,12 +2,12 @@
  *
  * The invariant of them all: for any one permutation, the tokens whose set holds it are what an
  * ordinary preprocessor would have at that step. Tokens with disjoint sets have no order. */
-#ifndef SHADERPERM_SRC_PP_PREPROCESSOR_H
-#define SHADERPERM_SRC_PP_PREPROCESSOR_H
+#ifndef SHADERPERM_PP_PREPROCESSOR_H
+#define SHADERPERM_PP_PREPROCESSOR_H
 
-#include "shaderperm/pp/events.h"
-#include "sources.h"
-#include "word.h"
+#include "pp/events.h"
+#include "pp/sources.h"
+#include "pp/word.h"
 
 typedef SP_VEC(SpMeaning) SpMeanings;
 

@@ -1,7 +1,7 @@
 /* One permutation's tokens as text that reads like the source, and lexes to the same tokens. */
-#include "shaderperm/pp/family.h"
+#include "pp/family.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Finds the program blocks of a .shader, and lexes one where it stands, so that the file needs no
  * copy and messages name its own lines. */
-#include "shaderperm/pp/shaderlab.h"
+#include "pp/shaderlab.h"
 
-#include "lexer.h"
-#include "sources.h"
+#include "pp/lexer.h"
+#include "pp/sources.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "sources.h"
+#include "pp/sources.h"
 
-#include "lexer.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "pp/lexer.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* Finding, reading and lexing files, once for all the shaders of a manifest. */
-#ifndef SHADERPERM_SRC_PP_SOURCES_H
-#define SHADERPERM_SRC_PP_SOURCES_H
+#ifndef SHADERPERM_PP_SOURCES_H
+#define SHADERPERM_PP_SOURCES_H
 
-#include "shaderperm/base/text.h"
-#include "shaderperm/pp/family.h"
+#include "base/text.h"
+#include "pp/family.h"
 
 typedef enum {
     SP_LINE_TEXT, /* a run of lines without a directive */

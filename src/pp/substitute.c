@@ -1,8 +1,8 @@
 /* Puts arguments into a macro's body. They are conditional token lists, and are copied as they are;
  * only # and ## need to tell permutations apart, and ## only by the two tokens that it joins. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
+#include "pp/lexer.h"
 
 enum { MOST_SPELLINGS = 4096 };
 

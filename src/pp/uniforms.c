@@ -1,10 +1,10 @@
 /* The manifest's uniform buffers. HLSL has no struct that holds both constants and textures, so
  * each member becomes a global of its own, and `View.Time` is respelt `View_Time`. A member that
  * no shader uses is then as dead as any other global. */
-#include "preprocessor.h"
+#include "pp/preprocessor.h"
 
-#include "lexer.h"
-#include "shaderperm/pp/hlsl.h"
+#include "pp/hlsl.h"
+#include "pp/lexer.h"
 
 #include <string.h>
 

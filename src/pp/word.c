@@ -1,6 +1,6 @@
 /* The circuits of a processor, with sets for wires. The high bits of most words are empty, or
  * repeat the sign, and so cost next to nothing. */
-#include "word.h"
+#include "pp/word.h"
 
 enum { SIGN = SP_WORD_BITS - 1, SHIFT_COUNT_BITS = 6 };
 

@@ -1,9 +1,9 @@
 /* The 64-bit arithmetic of #if on all permutations at once, with a set for each bit. A mask of 44
  * axes takes 2^44 values, but each of its bits is one axis. */
-#ifndef SHADERPERM_SRC_PP_WORD_H
-#define SHADERPERM_SRC_PP_WORD_H
+#ifndef SHADERPERM_PP_WORD_H
+#define SHADERPERM_PP_WORD_H
 
-#include "shaderperm/pp/events.h"
+#include "pp/events.h"
 
 enum { SP_WORD_BITS = 64 };
 

@@ -1,5 +1,5 @@
 /* What each operation gives for numbers. */
-#include "terms.h"
+#include "prove/terms.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* `zero_bits`. An integer gets a mask of the bits that it may set and an upper bound. Where those
  * leave few values, each is taken through the float arithmetic that packs it. */
-#include "prover.h"
+#include "prove/prover.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* `from`, `not_from` and reads. A term that does not mention a source is independent of it, and a
  * witness shows that it is dependent. Between the two, nothing is claimed. */
-#include "prover.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "prove/prover.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Equality of terms that are not the same term: by cases on their choices, and operand by operand.
  * Both searches can be exponential, so each has a fixed number of steps. */
-#include "terms.h"
+#include "prove/terms.h"
 
 enum { STEP_LIMIT = 4000 };
 

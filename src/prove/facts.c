@@ -1,6 +1,6 @@
 /* Questions and facts as text, a field a line. One walk over the fields serves both directions, so
  * that reader and writer cannot drift apart. */
-#include "shaderperm/prove/facts.h"
+#include "prove/facts.h"
 
 #include <string.h>
 

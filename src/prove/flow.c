@@ -4,7 +4,7 @@
  * each lane that a round can change becomes an opaque term, which stands for its value at the start
  * of the last round and depends on all that can reach it, the loop's own condition included. The
  * set of such lanes only grows, so the search for it ends. */
-#include "machine.h"
+#include "prove/machine.h"
 
 #include <string.h>
 

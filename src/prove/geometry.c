@@ -1,7 +1,7 @@
 /* Products of vectors and matrices, and the built-in functions that mix lanes, spelt out so that
  * each lane depends on just what it uses. A device need not compute `normalize` as it is spelt
  * here, so such a result is wrapped, and never equals the same formula written by hand. */
-#include "machine.h"
+#include "prove/machine.h"
 
 #include <string.h>
 

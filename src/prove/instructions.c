@@ -1,6 +1,6 @@
 /* Instructions on lanes. One that is not known here gives an opaque result, which depends on all
  * its operands and on the path that reached it. */
-#include "machine.h"
+#include "prove/machine.h"
 
 #include <string.h>
 

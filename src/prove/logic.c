@@ -1,6 +1,6 @@
 /* Conditions as ordered decision diagrams, with the youngest atom on top: adding a branch's test to
  * the condition of its path then makes one node. */
-#include "terms.h"
+#include "prove/terms.h"
 
 enum { MAX_DEPTH = 8192, MAX_WORK = 1 << 21 };
 

@@ -4,7 +4,7 @@
 #ifndef SHADERPERM_PROVE_MACHINE_H
 #define SHADERPERM_PROVE_MACHINE_H
 
-#include "terms.h"
+#include "prove/terms.h"
 
 typedef struct {
     Term term;      /* NO_TERM in a variable that nothing was stored to */

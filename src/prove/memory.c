@@ -1,6 +1,6 @@
 /* Variables. Those of one invocation are tracked lane by lane. A read of any other is a term named
  * after its path, so that it is the same term in every module made from the same source. */
-#include "machine.h"
+#include "prove/machine.h"
 
 #include <string.h>
 

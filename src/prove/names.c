@@ -1,6 +1,6 @@
 /* From a NAME to a part of a variable of the unoptimised module. */
-#include "prover.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "prove/prover.h"
 
 #include <string.h>
 

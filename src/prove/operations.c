@@ -1,6 +1,6 @@
 /* Operations in normal form. A rule here must hold for every operand, NaN and infinity included, so
  * x * 0 and x - x stay as they are. The sign of a zero is not kept, as in Vulkan. */
-#include "terms.h"
+#include "prove/terms.h"
 
 enum { MAX_FOLDED_OPERANDS = 8 };
 

@@ -1,5 +1,5 @@
 /* The outputs of a module that has run, by slot and channel. */
-#include "machine.h"
+#include "prove/machine.h"
 
 /* The type of what a variable puts in the slot, or NULL; and where its lanes start. */
 static const SpInst *find_element(Machine *machine, const SpInst *variable, uint32_t slot,

@@ -1,9 +1,9 @@
 /* Puts a function's blocks in the order in which they run, and lays out its frame. The frame holds
  * the variables, and each value that can differ between paths that meet: a phi, or one that is used
  * after the loop that computes it. */
-#include "machine.h"
+#include "prove/machine.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 typedef struct {
     Machine *machine;

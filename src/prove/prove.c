@@ -3,7 +3,7 @@
  * Two modules are run into one table of terms. The one that ships decides constants, bits and the
  * dependence on inputs. The unoptimised one decides what only it still shows: whether a lane is
  * defined, and how it relates to a local. */
-#include "prover.h"
+#include "prove/prover.h"
 
 #include <math.h>
 #include <string.h>

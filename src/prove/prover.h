@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_PROVE_PROVER_H
 #define SHADERPERM_PROVE_PROVER_H
 
-#include "machine.h"
-#include "shaderperm/prove/prove.h"
-#include "witness.h"
+#include "prove/machine.h"
+#include "prove/prove.h"
+#include "prove/witness.h"
 
 /* One channel of an output, in each module, on the paths that do not discard. */
 typedef struct {

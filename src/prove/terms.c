@@ -1,4 +1,4 @@
-#include "terms.h"
+#include "prove/terms.h"
 
 #include <string.h>
 

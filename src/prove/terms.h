@@ -6,8 +6,8 @@
 #ifndef SHADERPERM_PROVE_TERMS_H
 #define SHADERPERM_PROVE_TERMS_H
 
-#include "shaderperm/base/map.h"
-#include "shaderperm/spirv/module.h"
+#include "base/map.h"
+#include "spirv/module.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

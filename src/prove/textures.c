@@ -1,5 +1,5 @@
 /* Image instructions. A texel knows which channel of its texture it comes from. */
-#include "machine.h"
+#include "prove/machine.h"
 
 static uint64_t find_channel(Machine *machine, const SpInst *inst, uint32_t lane)
 {

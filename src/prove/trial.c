@@ -1,6 +1,6 @@
-#include "trial.h"
+#include "prove/trial.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <math.h>
 

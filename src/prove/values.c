@@ -1,5 +1,5 @@
 /* Values as flat runs of lanes, in the order of their members, elements and components. */
-#include "machine.h"
+#include "prove/machine.h"
 
 uint32_t sp_count_parts(const Machine *machine, const SpInst *type)
 {

@@ -1,6 +1,6 @@
 /* A difference counts only if it shows both in a float's precision, which a device has, and in a
  * double's, in which rounding cannot be its cause. */
-#include "trial.h"
+#include "prove/trial.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #ifndef SHADERPERM_PROVE_WITNESS_H
 #define SHADERPERM_PROVE_WITNESS_H
 
-#include "terms.h"
+#include "prove/terms.h"
 
 typedef enum {
     ROLE_NONE,

@@ -1,5 +1,5 @@
 /* Terms in the words of the source: a name, a short expression, or what they are computed from. */
-#include "prover.h"
+#include "prove/prover.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Values into the bytes of a buffer, by the offsets and strides of its reflection. */
-#include "pass.h"
+#include "render/pass.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>

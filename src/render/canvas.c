@@ -1,4 +1,4 @@
-#include "canvas.h"
+#include "render/canvas.h"
 
 #include <math.h>
 #include <png.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_RENDER_CANVAS_H
 #define SHADERPERM_RENDER_CANVAS_H
 
-#include "shaderperm/render/render.h"
+#include "render/render.h"
 
 /* 0xRRGGBB */
 typedef uint32_t SpColour;

@@ -1,5 +1,5 @@
 /* Drivers crash, hang and start threads, so they are loaded in a child that ends after one draw. */
-#include "gpu.h"
+#include "render/gpu.h"
 
 #include <errno.h>
 #include <fcntl.h>

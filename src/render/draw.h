@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_RENDER_DRAW_H
 #define SHADERPERM_RENDER_DRAW_H
 
-#include "image.h"
-#include "shaderperm/render/render.h"
-#include "shaderperm/spirv/reflect.h"
+#include "render/image.h"
+#include "render/render.h"
+#include "spirv/reflect.h"
 
 /* Every element of an array of resources gets the same content. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* A Vulkan format's name spells out its bits: from the lowest byte up, or in a packed format from
  * the highest bit down. */
-#include "image.h"
+#include "render/image.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef SHADERPERM_RENDER_GPU_H
 #define SHADERPERM_RENDER_GPU_H
 
-#include "draw.h"
+#include "render/draw.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>

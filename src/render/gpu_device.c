@@ -1,4 +1,4 @@
-#include "gpu.h"
+#include "render/gpu.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

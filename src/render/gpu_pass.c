@@ -1,5 +1,5 @@
 /* The pipeline, the render pass, and the way back for the pixels. */
-#include "gpu.h"
+#include "render/gpu.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Buffers, images, samplers, and the descriptor sets that hold them. */
-#include "gpu.h"
+#include "render/gpu.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "image.h"
+#include "render/image.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <math.h>

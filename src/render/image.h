@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_RENDER_IMAGE_H
 #define SHADERPERM_RENDER_IMAGE_H
 
-#include "shaderperm/manifest/layout.h"
+#include "manifest/layout.h"
 
 typedef enum { SP_NUMBER_FLOAT, SP_NUMBER_UINT, SP_NUMBER_SINT } SpNumber;
 

@@ -1,7 +1,7 @@
 /* A vertex stage for any pixel shader: one output for each of its inputs, at the same location. */
-#include "pass.h"
-#include "scene.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "render/pass.h"
+#include "render/scene.h"
 
 #include <ctype.h>
 #include <math.h>

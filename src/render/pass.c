@@ -1,7 +1,7 @@
 /* What the steps of a pass ask of its reflection and its values. */
-#include "pass.h"
+#include "render/pass.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef SHADERPERM_RENDER_PASS_H
 #define SHADERPERM_RENDER_PASS_H
 
-#include "draw.h"
-#include "values.h"
+#include "render/draw.h"
+#include "render/values.h"
 
 /* What the passes of one sp_render share. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* A target's numbers as colours, and as files. */
-#include "canvas.h"
-#include "image.h"
+#include "render/canvas.h"
+#include "render/image.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* An undefined value looks like any other in a pixel. So the shader is drawn twice, with two
  * different numbers in its place, and what differs between the pictures is garbage. */
-#include "draw.h"
+#include "render/draw.h"
 
 #include <string.h>
 

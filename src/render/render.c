@@ -1,8 +1,8 @@
 /* The steps of a pass, and the writers that are drawn before it. */
-#include "pass.h"
+#include "render/pass.h"
 
-#include "shaderperm/base/text.h"
-#include "shaderperm/cond/point.h"
+#include "base/text.h"
+#include "cond/point.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Finds the content of each texture, sampler and buffer. */
-#include "pass.h"
+#include "render/pass.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
+#include "base/file.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

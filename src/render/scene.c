@@ -1,4 +1,4 @@
-#include "scene.h"
+#include "render/scene.h"
 
 #include <string.h>
 

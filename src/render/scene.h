@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_RENDER_SCENE_H
 #define SHADERPERM_RENDER_SCENE_H
 
-#include "values.h"
+#include "render/values.h"
 
 /* Appends what a name such as "world_to_clip" stands for. False if the scene has no such name. */
 bool sp_scene_numbers(const char *name, uint32_t size, SpNumbers *numbers);

@@ -1,6 +1,6 @@
 /* The contact sheet: a row of tiles for each channel and a column for each target, or the other
  * way round where there are few targets. */
-#include "canvas.h"
+#include "render/canvas.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The render targets: which there are, and what the draw left in them. */
-#include "pass.h"
+#include "render/pass.h"
 
-#include "shaderperm/analysis/check_layout.h"
+#include "check/slots.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "values.h"
+#include "render/values.h"
 
-#include "scene.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/manifest/reader.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "manifest/reader.h"
+#include "render/scene.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_RENDER_VALUES_H
 #define SHADERPERM_RENDER_VALUES_H
 
-#include "shaderperm/render/render.h"
+#include "render/render.h"
 
 typedef struct {
     const char *name, *text;

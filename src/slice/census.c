@@ -1,10 +1,10 @@
 /* Sampling permutations would find the large classes again and again, and miss the many small ones.
  * So this samples the classes themselves while they form: whenever there are too many prefixes,
  * half are dropped and the rest count double. */
-#include "shaderperm/slice/census.h"
+#include "slice/census.h"
 
-#include "declarations.h"
-#include "live_text.h"
+#include "slice/declarations.h"
+#include "slice/live_text.h"
 
 typedef struct {
     SpSampledClass class_;

@@ -1,7 +1,7 @@
 /* Finds the classes of equal text. Splitting on each condition alone would give 2^40 classes for
  * forty #ifs that each add the same line, so classes whose text so far is equal are merged after
  * every run. What is left are prefixes of the distinct texts. */
-#include "live_text.h"
+#include "slice/live_text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Runs the grammar over conditional tokens. An #if can cut a declaration anywhere, so there is one
  * scanner for each set of permutations that agree on its state, and they merge when they meet. */
-#include "declarations.h"
+#include "slice/declarations.h"
 
-#include "grammar.h"
+#include "slice/grammar.h"
 
 #include <string.h>
 

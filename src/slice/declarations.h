@@ -1,8 +1,8 @@
 /* The top-level declarations of a family, and which of them each permutation needs. */
-#ifndef SHADERPERM_SRC_SLICE_DECLARATIONS_H
-#define SHADERPERM_SRC_SLICE_DECLARATIONS_H
+#ifndef SHADERPERM_SLICE_DECLARATIONS_H
+#define SHADERPERM_SLICE_DECLARATIONS_H
 
-#include "shaderperm/pp/family.h"
+#include "pp/family.h"
 
 #define SP_NO_DECLARATION UINT32_MAX
 

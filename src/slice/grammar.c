@@ -1,6 +1,6 @@
-#include "grammar.h"
+#include "slice/grammar.h"
 
-#include "shaderperm/pp/hlsl.h"
+#include "pp/hlsl.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Just enough of HLSL's grammar to tell where a top-level declaration ends, what it declares, and
  * whether it matters even when nothing names it. */
-#ifndef SHADERPERM_SRC_SLICE_GRAMMAR_H
-#define SHADERPERM_SRC_SLICE_GRAMMAR_H
+#ifndef SHADERPERM_SLICE_GRAMMAR_H
+#define SHADERPERM_SLICE_GRAMMAR_H
 
-#include "shaderperm/pp/token.h"
+#include "pp/token.h"
 
 typedef enum {
     SP_WORD_NONE, /* punctuation or a literal */

@@ -1,4 +1,4 @@
-#include "live_text.h"
+#include "slice/live_text.h"
 
 #define MODULUS ((UINT64_C(1) << 61) - 1)
 

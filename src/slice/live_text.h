@@ -1,8 +1,8 @@
 /* The tokens that are live in some permutation, in runs that share a condition. */
-#ifndef SHADERPERM_SRC_SLICE_LIVE_TEXT_H
-#define SHADERPERM_SRC_SLICE_LIVE_TEXT_H
+#ifndef SHADERPERM_SLICE_LIVE_TEXT_H
+#define SHADERPERM_SLICE_LIVE_TEXT_H
 
-#include "shaderperm/slice/slice.h"
+#include "slice/slice.h"
 
 /* A polynomial hash, twice over. It extends by a whole run in one step, and gives equal texts equal
  * values however they were cut into runs, which no library's streaming hash does. */

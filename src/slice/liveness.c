@@ -3,7 +3,7 @@
  *
  * Uses come after declarations, so working from the last declaration that has news settles nearly
  * every one in a single visit. */
-#include "declarations.h"
+#include "slice/declarations.h"
 
 #include <string.h>
 

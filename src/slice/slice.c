@@ -1,7 +1,7 @@
 /* From a family's tokens to its classes: declarations, liveness, live text, equal texts. */
-#include "declarations.h"
-#include "live_text.h"
-#include "shaderperm/base/text.h"
+#include "base/text.h"
+#include "slice/declarations.h"
+#include "slice/live_text.h"
 
 #include <ctype.h>
 

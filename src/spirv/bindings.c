@@ -1,7 +1,7 @@
 /* Direct3D has four classes of register and Vulkan one row of bindings, so each class is shifted.
  */
-#include "shaderperm/base/text.h"
-#include "shaderperm/spirv/passes.h"
+#include "base/text.h"
+#include "spirv/passes.h"
 
 #include <string.h>
 

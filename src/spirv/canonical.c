@@ -1,8 +1,8 @@
 /* Compacting ids is not enough to hide dead code. Types and constants stand in the order in which
  * the front end first met them, dead code included, and a dead resource leaves its capability. So
  * the module is written anew from what its functions reach, in the order that they reach it. */
-#include "shaderperm/base/map.h"
-#include "shaderperm/spirv/passes.h"
+#include "base/map.h"
+#include "spirv/passes.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * Structured control flow has no jump to the end of a callee. One that returns early is wrapped in
  * a switch with only a default, and a return becomes a break. From inside a loop or a switch it
  * breaks one level at a time, and a flag says at each level to go on. */
-#include "shaderperm/spirv/flatten.h"
+#include "spirv/flatten.h"
 
 #include <string.h>
 

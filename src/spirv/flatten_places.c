@@ -1,4 +1,4 @@
-#include "flatten_places.h"
+#include "spirv/flatten_places.h"
 
 /* A larger variable is a table, which is indexed at run time and would gain nothing. */
 enum { MAX_CELLS = 1024 };

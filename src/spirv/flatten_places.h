@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_SPIRV_FLATTEN_PLACES_H
 #define SHADERPERM_SPIRV_FLATTEN_PLACES_H
 
-#include "shaderperm/spirv/module.h"
+#include "spirv/module.h"
 
 /* Structs and arrays are split into cells. Anything else is one cell, vectors and matrices too. */
 typedef struct {

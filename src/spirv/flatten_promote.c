@@ -4,9 +4,9 @@
  * One walk replaces loads and stores within each block. A cell that is read before the block writes
  * it gives a join: whatever the block's predecessors leave there. Only joins that something needs
  * are then traced back, and only those whose sources differ become an OpPhi. */
-#include "flatten_places.h"
-#include "shaderperm/base/map.h"
-#include "shaderperm/spirv/flatten.h"
+#include "base/map.h"
+#include "spirv/flatten.h"
+#include "spirv/flatten_places.h"
 
 #include <string.h>
 

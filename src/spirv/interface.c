@@ -1,7 +1,7 @@
 /* glslang takes any word for a semantic, and gives what it does not know the next location. */
-#include "interface.h"
+#include "spirv/interface.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_SPIRV_INTERFACE_H
 #define SHADERPERM_SPIRV_INTERFACE_H
 
-#include "shaderperm/spirv/passes.h"
+#include "spirv/passes.h"
 
 typedef struct {
     const char *name; /* in capitals, without the index; "" when there is no semantic */

@@ -1,5 +1,5 @@
 /* The validator lets a texture sit in a local, or be picked by a branch. No driver does. */
-#include "shaderperm/spirv/passes.h"
+#include "spirv/passes.h"
 
 static bool is_opaque(const SpInst *type, const bool *opaque)
 {

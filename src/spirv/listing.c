@@ -1,7 +1,7 @@
 /* Debug information. A module serves every permutation with the same live tokens, wherever those
  * stand, and outlives edits that only move them. So lines of the sources would be wrong or stale.
  * The module carries its own source instead: the tokens, laid out a statement to a line. */
-#include "shaderperm/spirv/passes.h"
+#include "spirv/passes.h"
 
 #include <ctype.h>
 #include <string.h>

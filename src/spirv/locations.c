@@ -3,7 +3,7 @@
  * a value's place depend on its neighbours. The stage that writes it then warns, and the build
  * fails if a reader disagrees. It also leaves such a home empty, so that a reader from another
  * build finds nothing there, rather than the wrong value. */
-#include "interface.h"
+#include "spirv/interface.h"
 
 #include <string.h>
 

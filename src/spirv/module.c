@@ -1,4 +1,4 @@
-#include "shaderperm/spirv/module.h"
+#include "spirv/module.h"
 
 #include <spirv-tools/libspirv.h>
 #include <string.h>

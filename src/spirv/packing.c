@@ -1,7 +1,7 @@
 /* HLSL packs a float3 right behind a float, where no GLSL layout can put it. Plain uniforms would
  * compile, but the engine could no longer upload one buffer for every API. Three floats can stand
  * there, so such vectors become scalars, and every access to their structs is rewritten. */
-#include "shaderperm/spirv/passes.h"
+#include "spirv/passes.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-#include "shaderperm/spirv/passes.h"
-#include "shaderperm/spirv/reflect.h"
+#include "spirv/passes.h"
+#include "spirv/reflect.h"
 
 static SpResourceKind find_kind(const SpResource *resource)
 {

@@ -1,6 +1,6 @@
-#include "shaderperm/spirv/source.h"
+#include "spirv/source.h"
 
-#include "shaderperm/base/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The front end and the passes work in SPIR-V 1.3, and the finished module is moved to the version
  * that was asked for. glslang 12 cannot be asked itself: it goes on writing BufferBlock, which
  * SPIR-V 1.4 removed. */
-#include "shaderperm/spirv/passes.h"
+#include "spirv/passes.h"
 
 #include <string.h>
 

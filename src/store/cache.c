@@ -4,10 +4,10 @@
  *
  * Listing the folder to enforce the limit would cost more than a small build. So each run adds what
  * it wrote to a tally, and lists the folder only when that passes the limit. */
-#include "shaderperm/store/cache.h"
+#include "store/cache.h"
 
-#include "files.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
+#include "store/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
-#include "shaderperm/store/depfile.h"
+#include "store/depfile.h"
 
-#include "files.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
+#include "store/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

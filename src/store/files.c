@@ -1,6 +1,6 @@
-#include "files.h"
+#include "store/files.h"
 
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
 #include <dirent.h>
 #include <errno.h>

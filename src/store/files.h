@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_STORE_FILES_H
 #define SHADERPERM_STORE_FILES_H
 
-#include "shaderperm/store/names.h"
+#include "store/names.h"
 
 #include <time.h>
 

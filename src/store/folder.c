@@ -1,7 +1,7 @@
-#include "shaderperm/store/folder.h"
+#include "store/folder.h"
 
-#include "files.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
+#include "store/files.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_STORE_INDEX_FORMAT_H
 #define SHADERPERM_STORE_INDEX_FORMAT_H
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/store/index.h"
+#include "base/buf.h"
+#include "base/json.h"
+#include "store/index.h"
 
 #define SP_INDEX_FORMAT "shaderperm-index"
 enum { SP_INDEX_VERSION = 1, SP_INDEX_MAX_SIZE = 1 << 30 };

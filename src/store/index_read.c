@@ -1,8 +1,8 @@
-#include "files.h"
-#include "index_format.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/store/folder.h"
-#include "shaderperm/store/index.h"
+#include "base/file.h"
+#include "store/files.h"
+#include "store/folder.h"
+#include "store/index.h"
+#include "store/index_format.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "index_format.h"
-#include "shaderperm/store/folder.h"
-#include "shaderperm/store/index.h"
+#include "store/folder.h"
+#include "store/index.h"
+#include "store/index_format.h"
 
 #include <string.h>
 

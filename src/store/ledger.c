@@ -1,9 +1,9 @@
-#include "ledger.h"
+#include "store/ledger.h"
 
-#include "files.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/text.h"
-#include "shaderperm/store/index.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "store/files.h"
+#include "store/index.h"
 
 #include <string.h>
 

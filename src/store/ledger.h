@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_STORE_LEDGER_H
 #define SHADERPERM_STORE_LEDGER_H
 
-#include "shaderperm/base/buf.h"
-#include "shaderperm/base/map.h"
-#include "shaderperm/base/vec.h"
+#include "base/buf.h"
+#include "base/map.h"
+#include "base/vec.h"
 
 /* Names that start like this are the store's own. */
 #define SP_RESERVED_PREFIX ".shaderperm"

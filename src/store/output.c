@@ -4,13 +4,13 @@
  *
  * A file is ours if its name is the hash of its content, or the old index or the ledger names it.
  * The ledger is extended before added files appear, so a kill leaves none unaccounted for. */
-#include "shaderperm/store/output.h"
+#include "store/output.h"
 
-#include "files.h"
-#include "index_format.h"
-#include "ledger.h"
-#include "shaderperm/base/file.h"
-#include "shaderperm/store/folder.h"
+#include "base/file.h"
+#include "store/files.h"
+#include "store/folder.h"
+#include "store/index_format.h"
+#include "store/ledger.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* This polls. inotify hears nothing from network shares or from folders that a virtual machine
  * mounts, and cannot watch a path whose folder does not exist yet. */
-#include "shaderperm/store/watch.h"
+#include "store/watch.h"
 
-#include "files.h"
-#include "shaderperm/base/map.h"
+#include "base/map.h"
+#include "store/files.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* The rewrites. White space parts the input's tokens, and so does each bracket and separator. */
-#include "shaderperm/dialect/dialect.h"
-#include "shaderperm/base/file.h"
+#include "front/glslang/rewrite/dialect.h"
+#include "base/file.h"
 #include "targets.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* The preprocessor, conditions and the slicer. The input's first line is also read as a condition,
  * after its leading "//". Each permutation must come out of the family as it does alone. */
-#include "shaderperm/base/file.h"
-#include "shaderperm/cond/formula.h"
-#include "shaderperm/slice/slice.h"
+#include "base/file.h"
+#include "cond/formula.h"
+#include "slice/slice.h"
 #include "targets.h"
 
 #include <string.h>

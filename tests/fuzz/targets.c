@@ -1,9 +1,9 @@
 #include "targets.h"
 
-#include "shaderperm/base/file.h"
-#include "shaderperm/import/import.h"
+#include "base/file.h"
+#include "import/import.h"
 #include "shaderperm/pack.h"
-#include "shaderperm/store/index.h"
+#include "store/index.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* flatten IN OUT: our own inlining and promotion alone, with no optimiser after them to hide a
  * malformed result. The status is 3 for a module that they leave to the library. */
-#include "shaderperm/spirv/flatten.h"
-#include "shaderperm/base/file.h"
+#include "spirv/flatten.h"
+#include "base/file.h"
 
 #include <stdio.h>
 

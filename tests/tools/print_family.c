@@ -6,7 +6,7 @@
  *     @@ok CHOICE...        followed by the text
  *     @@failed CHOICE...
  */
-#include "shaderperm/pp/family.h"
+#include "pp/family.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
  *     run_compute MODULE.spv
  *
  * b0 and t0 hold the floats 0, 1, 2 and so on. u0 and u1 start as zeros. Prints the words of u0. */
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Formulas are read back by an evaluator that shares nothing with the code that writes them. */
-#include "shaderperm/base/buf.h"
-#include "shaderperm/cond/formula.h"
+#include "base/buf.h"
+#include "cond/formula.h"
 
-#include "../../src/cond/expression.h"
+#include "cond/expression.h"
 #include "spaces.h"
 
 #include <ctype.h>

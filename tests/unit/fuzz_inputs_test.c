@@ -1,6 +1,6 @@
 /* Runs each fuzz target on its seeds and past findings, whole and cut short. */
 #include "../fuzz/targets.h"
-#include "shaderperm/base/file.h"
+#include "base/file.h"
 
 #include <glob.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 /* Jobs as the driver hands them over. Sources are written with a space between tokens. */
-#include "shaderperm/build/job.h"
-#include "shaderperm/spirv/passes.h"
+#include "compile/job.h"
+#include "spirv/passes.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

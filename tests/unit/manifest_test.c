@@ -1,8 +1,8 @@
 /* What a good manifest turns into, and where broken JSON is placed. The other errors are tested
  * through the program, in tests/e2e/test_manifest.py. */
-#include "shaderperm/base/file.h"
-#include "shaderperm/base/json.h"
-#include "shaderperm/manifest/manifest.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "manifest/manifest.h"
 
 #include <setjmp.h>
 #include <string.h>

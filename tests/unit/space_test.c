@@ -1,9 +1,9 @@
 /* Sets, tables, points and faults, against plain arrays of flags. */
-#include "shaderperm/cond/fault.h"
-#include "shaderperm/cond/point.h"
-#include "shaderperm/cond/table.h"
+#include "cond/fault.h"
+#include "cond/point.h"
+#include "cond/table.h"
 
-#include "../../src/cond/diagram.h"
+#include "cond/diagram.h"
 #include "spaces.h"
 
 static void assert_members(World *world, SpSet set, const bool *flags)

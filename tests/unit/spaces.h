@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_TESTS_SPACES_H
 #define SHADERPERM_TESTS_SPACES_H
 
-#include "shaderperm/cond/space.h"
+#include "cond/space.h"
 
 #include <setjmp.h>
 #include <string.h>

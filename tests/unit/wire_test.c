@@ -1,4 +1,4 @@
-#include "../../src/build/wire.h"
+#include "jobs/wire.h"
 
 #include <setjmp.h>
 #include <string.h>

@@ -1,0 +1,32 @@
+/* A hash table from 128-bit keys to non-zero integers, on the heap. A zeroed one is empty. */
+#ifndef SHADERPERM_BASE_MAP_H
+#define SHADERPERM_BASE_MAP_H
+
+#include "base/hash.h"
+
+typedef struct {
+    SpHash key;
+    uint64_t value; /* 0 marks a free slot */
+} SpMapSlot;
+
+typedef struct {
+    SpMapSlot *slots;
+    size_t count, capacity;
+} SpMap;
+
+/* A key of two integers; for text, use sp_hash. */
+static inline SpHash sp_key(uint64_t a, uint64_t b)
+{
+    SpHash key = {a, b};
+    return key;
+}
+
+/* 0 when the key is absent. */
+uint64_t sp_map_get(const SpMap *map, SpHash key);
+/* Adds or replaces. `value` is not 0. */
+void sp_map_put(SpMap *map, SpHash key, uint64_t value);
+/* Empties the table, and keeps its allocation. */
+void sp_map_clear(SpMap *map);
+void sp_map_free(SpMap *map);
+
+#endif

@@ -1,0 +1,69 @@
+/* Proves a manifest's contracts and reads, and tells what each channel of each target holds. */
+#ifndef SHADERPERM_CHECK_CHECK_H
+#define SHADERPERM_CHECK_CHECK_H
+
+#include "check/slots.h"
+#include "driver/selection.h"
+#include "jobs/compiler.h"
+#include "prove/facts.h"
+
+typedef struct {
+    SpSelection selection;
+    SpSliceOptions slicing;
+    SpCompilerOptions compiling;
+    bool lists_contents; /* fill SpShaderCheck.contents */
+} SpCheckOptions;
+
+/* Of a contract, of a read, or of a rule that every layout has. Rules are listed only if broken. */
+typedef struct {
+    const char *name;
+    const SpContract *contract; /* or NULL */
+    const SpRead *read;         /* or NULL */
+    const char *claim;          /* in words: "GBufferD.rgb equals Emissive" */
+    SpVerdict verdict;
+    SpSet checked, failing; /* selected permutations; those that are unknown fail too */
+    bool has_permutations;  /* a contract's `when` holds for a valid one, selected or not */
+    bool lacks_module;      /* it is unknown for no other reason than a compile error */
+    uint64_t checked_count, failing_count, unknown_count;
+    /* NULL if proved. Otherwise the message and place of the first failure, with the condition and
+     * an example of all of `failing`; those two are NULL if it is empty. */
+    const SpDiag *failure;
+} SpCheckResult;
+
+/* One thing that a channel holds. Those of a channel are disjoint, and cover the selected
+ * permutations that compile and whose format has the channel. */
+typedef struct {
+    const SpRenderTarget *target;
+    unsigned channel; /* 0 to 3: r, g, b, a */
+    SpHolding kind;
+    const char *text; /* "0", "GBuffer.CustomData.w", "computed from A, B", "not declared" */
+    SpSet when;
+    const char *condition;
+    uint64_t count;
+} SpChannelContent;
+
+typedef struct {
+    SpSlice *slice; /* its family has the shader, and the space of all the sets here */
+    SpPlacements placements;
+    SP_VEC(SpCheckResult) results;     /* contracts, reads, rules */
+    SP_VEC(SpChannelContent) contents; /* by target, then by channel */
+} SpShaderCheck;
+
+/* Owns all that it points at, but for the manifest. */
+typedef struct {
+    SP_VEC(SpShaderCheck *) shaders; /* the selected ones with a layout or reads, in order */
+    SpCompilerCounts jobs;
+    struct SpChecker *state; /* private to analysis */
+} SpCheck;
+
+/* Adds compile errors and each failure to `diags`, the latter with the result's name as its rule.
+ * After a setup error there are no shaders. Borrows the manifest. The caller frees the result. */
+SP_NEVER_NULL SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options,
+                                SpDiags *diags);
+void sp_check_free(SpCheck *check);
+
+/* One text for what several channels hold: theirs if all are the same, "A.xy" in the arena for
+ * "A.x" and "A.y", or else NULL. There is at least one. */
+const char *sp_join_components(SpArena *arena, const char *const *texts, size_t count);
+
+#endif

@@ -1,0 +1,202 @@
+/* Failures are found class by class, and those that read the same are told once. */
+#include "check/state.h"
+
+#include <string.h>
+
+/* A broken write that all shading models pass through would otherwise fill the screen. */
+enum { MAX_REPORTED = 4 };
+
+struct SpFindingReach {
+    SpVerdict verdict;
+    SpSet when;
+};
+
+SpTrail sp_channel_trail(const SpSubject *subject, size_t class_index, uint32_t slot,
+                         unsigned channel)
+{
+    const SpSlotFacts *output = &subject->facts[class_index]->slots[slot];
+    const SpChannelFacts *facts = &output->channels[channel];
+    if (facts->trail_length)
+        return (SpTrail){class_index, facts->trail, facts->trail_length};
+    return (SpTrail){class_index, &output->position, 1};
+}
+
+static void find_origins(const SpSubject *subject, size_t class_index, uint32_t position,
+                         SpOrigins *origins)
+{
+    const SpSlice *slice = subject->shown.slice;
+    const SpClass *class_ = &slice->classes.items[class_index];
+    sp_class_origins(slice, class_, position, origins);
+    if (!origins->count)
+        SP_PUSH(*origins, (SpOrigin){subject->family->shader->place, class_->when});
+}
+
+SpPlace sp_position_place(const SpSubject *subject, size_t class_index, uint32_t position,
+                          SpSet when)
+{
+    SpChoice point[SP_MAX_AXES];
+    sp_set_first(subject->family->space, when, point);
+    SpOrigins origins = {0};
+    find_origins(subject, class_index, position, &origins);
+    SpPlace place = subject->family->shader->place;
+    SP_EACH (origin, origins)
+        if (sp_set_contains(subject->family->space, origin->when, point))
+            place = origin->place;
+    SP_VEC_FREE(origins);
+    return place;
+}
+
+static SpHash with_line(SpHash key, SpPlace place)
+{
+    key = sp_hash_field(key, "file", place.file, strlen(place.file));
+    return sp_hash_field(key, "line", &place.line, sizeof place.line);
+}
+
+static SpDiag *add(SpFindings *findings, SpHash key, struct SpFindingReach reach, SpPlace place,
+                   const char *message)
+{
+    SpSpace *space = findings->subject->family->space;
+    if (!reach.when)
+        return NULL;
+    SpSet *all = reach.verdict == SP_VIOLATED ? &findings->violated : &findings->unknown;
+    *all = sp_or(space, *all, reach.when);
+    key = sp_hash_field(with_line(key, place), "message", message, strlen(message));
+    uint64_t known = sp_map_get(&findings->by_wording, key);
+    if (known) {
+        SpSet *when = &findings->reaches.items[known - 1].when;
+        *when = sp_or(space, *when, reach.when);
+        return NULL;
+    }
+    SP_PUSH(findings->reaches, reach);
+    sp_map_put(&findings->by_wording, key, findings->reaches.count);
+    return sp_diag(&findings->diags, SP_SHADER_ERROR, place, "%s", message);
+}
+
+SpDiag *sp_find_at(SpFindings *findings, SpVerdict verdict, SpSet when, SpPlace place,
+                   const char *message)
+{
+    return add(findings, sp_key(verdict, 0), (struct SpFindingReach){verdict, when}, place,
+               message);
+}
+
+static void find_from(SpFindings *findings, SpVerdict verdict, SpOrigin origin, SpTrail trail,
+                      const char *message, const char *note)
+{
+    SpPlace places[SP_TRAIL_LENGTH] = {origin.place}, last = origin.place;
+    size_t count = 1;
+    SpHash key =
+        sp_hash_field(sp_key(verdict, 0), "note", note ? note : "", note ? strlen(note) : 0);
+    for (size_t i = 1; i < trail.count; i++) {
+        SpPlace place = sp_position_place(findings->subject, trail.class_index, trail.positions[i],
+                                          origin.when);
+        if (place.line != last.line || strcmp(place.file, last.file) != 0) {
+            last = places[count++] = place;
+            key = with_line(key, place);
+        }
+    }
+    SpDiag *diag =
+        add(findings, key, (struct SpFindingReach){verdict, origin.when}, origin.place, message);
+    for (size_t i = 1; diag && i < count; i++)
+        sp_diag_note(&findings->diags, diag, places[i], "%s",
+                     i + 1 < count ? "the value passes through here" : "the value comes from here");
+    if (diag && note)
+        sp_diag_note(&findings->diags, diag, origin.place, "%s", note);
+}
+
+void sp_find(SpFindings *findings, SpVerdict verdict, SpSet when, SpTrail trail,
+             const char *message, const char *note)
+{
+    SpOrigins origins = {0};
+    find_origins(findings->subject, trail.class_index, trail.count ? trail.positions[0] : 0,
+                 &origins);
+    SP_EACH (origin, origins) {
+        origin->when = sp_and(findings->subject->family->space, origin->when, when);
+        if (origin->when)
+            find_from(findings, verdict, *origin, trail, message, note);
+    }
+    SP_VEC_FREE(origins);
+}
+
+static SpDiag *copy_described(SpFamily *family, const SpDiag *diag, const char *rule, SpSet when,
+                              SpDiags *diags)
+{
+    SpDiag *copy = sp_diag_copy(diags, diag);
+    copy->rule = sp_arena_strdup(sp_diags_arena(diags), rule);
+    copy->shader = sp_arena_strdup(sp_diags_arena(diags), family->shader->name);
+    if (when)
+        sp_family_describe(family, when, diags, copy);
+    return copy;
+}
+
+/* Violations come first. Returns the first finding, or NULL. */
+static const SpDiag *report(SpFindings *findings, const char *rule, SpPlace place, SpDiags *diags)
+{
+    SpFamily *family = findings->subject->family;
+    const SpDiag *first = NULL;
+    size_t count = 0;
+    SpSet rest = SP_NONE;
+    for (SpVerdict verdict = SP_VIOLATED; verdict > SP_PROVED; verdict--) {
+        for (size_t i = 0; i < findings->reaches.count; i++) {
+            const struct SpFindingReach *reach = &findings->reaches.items[i];
+            if (reach->verdict != verdict)
+                continue;
+            first = first ? first : &findings->diags.items[i];
+            if (++count <= MAX_REPORTED || findings->reaches.count == MAX_REPORTED + 1)
+                copy_described(family, &findings->diags.items[i], rule, reach->when, diags);
+            else
+                rest = sp_or(family->space, rest, reach->when);
+        }
+    }
+    if (rest) {
+        SpDiag more = {SP_SHADER_ERROR, place,
+                       .message = sp_arena_printf(
+                           family->arena,
+                           "'%s' fails in %zu more ways; narrow with --only to see them", rule,
+                           count - MAX_REPORTED)};
+        copy_described(family, &more, rule, rest, diags);
+    }
+    return first;
+}
+
+void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDiags *diags)
+{
+    SpSubject *subject = findings->subject;
+    SpFamily *family = subject->family;
+    SpSpace *space = family->space;
+    SpSet uncompiled = result.contract || result.read
+                           ? sp_and(space, result.checked, subject->uncompiled)
+                           : SP_NONE;
+    SpSet unknown =
+        sp_minus(space, sp_or(space, findings->unknown, uncompiled), findings->violated);
+    result.failing = sp_or(space, findings->violated, unknown);
+    result.checked_count = sp_set_count(space, result.checked);
+    result.failing_count = sp_set_count(space, result.failing);
+    result.unknown_count = sp_set_count(space, unknown);
+    result.verdict = findings->violated ? SP_VIOLATED : unknown ? SP_UNKNOWN : SP_PROVED;
+
+    /* The compiler's own errors say why there is no module, so this one is not reported. */
+    SpDiag other = {SP_SHADER_ERROR, place, .message = "the shader does not compile"};
+    const SpDiag *first = report(findings, result.name, place, diags);
+    result.lacks_module = !first && uncompiled;
+    if (result.contract && !result.has_permutations) {
+        other.message = sp_arena_printf(
+            family->arena, "'%s' checks nothing: no valid permutation of '%s' meets %s",
+            result.name, family->shader->name, result.contract->when.text);
+        copy_described(family, &other, result.name, SP_NONE, diags);
+        result.verdict = SP_VIOLATED;
+    }
+    if (result.verdict != SP_PROVED) {
+        const SpDiag *failure = copy_described(family, first ? first : &other, result.name,
+                                               result.failing, &subject->failures);
+        result.failure = sp_arena_copy(family->arena, failure, sizeof *failure);
+    }
+    SP_PUSH(subject->shown.results, result);
+    sp_findings_free(findings);
+}
+
+void sp_findings_free(SpFindings *findings)
+{
+    sp_diags_free(&findings->diags);
+    SP_VEC_FREE(findings->reaches);
+    sp_map_free(&findings->by_wording);
+}

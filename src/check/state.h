@@ -1,0 +1,132 @@
+/* What the parts of `check` share. */
+#ifndef SHADERPERM_CHECK_STATE_H
+#define SHADERPERM_CHECK_STATE_H
+
+#include "check/check.h"
+
+#define SP_CHANNEL_LETTERS "rgba"
+
+/* The permutations of one class in which a claim is about one slot and format. */
+typedef struct {
+    size_t class_index;
+    const SpPlacement *placement; /* NULL for a read */
+    SpSet when;
+    size_t answer; /* among the class's; `written` has none */
+} SpCase;
+
+/* A contract or a read. */
+typedef struct {
+    const char *name;
+    SpPlace place;
+    const SpContract *contract;
+    const SpRead *read;
+    const char *value_name; /* as the compiler sees it, or NULL */
+    SpSet when;             /* among the valid permutations */
+    SP_VEC(SpCase) cases;
+} SpClaimPlan;
+
+/* A shader under examination. All that is not freed with it lives in its family's arena. */
+typedef struct {
+    SpShaderCheck shown;
+    SpFamily *family;
+    SP_VEC(SpClaimPlan) claims;
+    const SpFacts **facts; /* of each class; NULL if it did not compile */
+    SpSet uncompiled;      /* the selected permutations that have no facts */
+    SpDiags failures;      /* holds the strings of failures and conditions */
+} SpSubject;
+
+typedef struct SpChecker {
+    const SpManifest *manifest;
+    const SpCheckOptions *options;
+    SpDiags *diags;
+    SpSelection selection;
+    SpStrings shader_names;
+    SpFamilies *families;
+    SpCompiler *compiler;
+    SP_VEC(SpSubject *) subjects;  /* the selected shaders */
+    SP_VEC(SpSubject *) witnesses; /* parts of writers, compiled only for the sake of a read */
+} SpChecker;
+
+/* check.c */
+
+/* Takes a slice of a writer and its family, compiles it, and adds it to the witnesses. */
+void sp_check_add_witness(SpChecker *checker, SpSlice *slice);
+
+/* check_plan.c */
+
+/* Lists the shader's claims. False after a setup error. */
+bool sp_plan_claims(SpSubject *subject, SpDiags *diags);
+/* Adds the class's cases to the claims, and returns what the prover must be asked about it. */
+const char *sp_plan_class(SpSubject *subject, size_t class_index);
+/* The channels that a contract is about, as letters of rgba. */
+const char *sp_contract_channels(const SpContract *contract, const SpFormat *format);
+
+/* check_names.c */
+
+/* Gives each claim its value_name. False after a setup error for a name that means nothing. */
+bool sp_resolve_names(SpSubject *subject, SpDiags *diags);
+/* False after a setup error, if the compiler's answers show that the claim's name is wrong. */
+bool sp_confirm_name(const SpSubject *subject, const SpClaimPlan *claim, SpDiags *diags);
+
+/* check_findings.c */
+
+/* The ways in which one claim or rule fails. Set `subject`, and zero the rest. */
+typedef struct {
+    SpSubject *subject;
+    SpSet violated, unknown;
+    SpDiags diags;
+    SP_VEC(struct SpFindingReach) reaches; /* in step with diags */
+    SpMap by_wording;
+} SpFindings;
+
+/* Where in a class's text a finding is: token positions, the one to blame first. */
+typedef struct {
+    size_t class_index;
+    const uint32_t *positions;
+    size_t count; /* 0: the entry point */
+} SpTrail;
+
+/* The assignments of a channel, or else the output's declaration. */
+SpTrail sp_channel_trail(const SpSubject *subject, size_t class_index, uint32_t slot,
+                         unsigned channel);
+/* Where the position stands for the first permutation of `when`, a part of that class. */
+SpPlace sp_position_place(const SpSubject *subject, size_t class_index, uint32_t position,
+                          SpSet when);
+/* Returns the finding, for notes to be added with &findings->diags; or NULL if it is not new. */
+SpDiag *sp_find_at(SpFindings *findings, SpVerdict verdict, SpSet when, SpPlace place,
+                   const char *message);
+/* `note` may be NULL. */
+void sp_find(SpFindings *findings, SpVerdict verdict, SpSet when, SpTrail trail,
+             const char *message, const char *note);
+/* Completes a result that has its names and `checked`, adds it to the subject, reports its
+ * failures, and frees the findings. `place` is that of the claim. */
+void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDiags *diags);
+void sp_findings_free(SpFindings *findings);
+
+/* check_words.c */
+
+/* "GBufferD.rg" for the channels of a mask, or the bare name for all those of the format. */
+const char *sp_channels_name(SpArena *arena, const SpPlacement *placement, unsigned mask);
+/* The channels of `mask` that one sentence can describe together with its first. */
+unsigned sp_channels_alike(const SpSlotFacts *slot, unsigned mask);
+/* "GBufferD.rg is never written", for channels that are alike. */
+const char *sp_channels_state(SpArena *arena, const SpPlacement *placement, const SpSlotFacts *slot,
+                              unsigned mask);
+const char *sp_contract_words(SpArena *arena, const SpContract *contract);
+/* What the contract wants of the channels of a mask: "GBuffer.CustomData.a". */
+const char *sp_contract_expectation(SpArena *arena, const SpContract *contract,
+                                    const SpFormat *format, unsigned mask);
+
+static inline unsigned sp_first_channel(unsigned mask)
+{
+    return (unsigned)__builtin_ctz(mask);
+}
+
+/* Each of these adds results to the subject, and their failures to the checker's diagnostics. */
+void sp_judge_contract(SpSubject *subject, const SpClaimPlan *claim, SpDiags *diags);
+void sp_judge_read(SpChecker *checker, SpSubject *reader, const SpClaimPlan *claim);
+void sp_judge_layout(SpSubject *subject, SpDiags *diags);
+/* Fills the subject's contents. */
+void sp_list_contents(SpSubject *subject);
+
+#endif

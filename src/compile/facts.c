@@ -1,0 +1,23 @@
+/* The prover's step of a job. */
+#include "compile/run.h"
+
+#include "prove/prove.h"
+
+bool sp_run_facts(Run *run)
+{
+    const char *text = run->job->question;
+    SpArena *arena = sp_arena_new();
+    SpQuestion question = {0};
+    SpModule *unoptimised = sp_module_read(&run->raw);
+    bool is_readable = unoptimised && (!text || !*text || sp_question_read(text, arena, &question));
+    if (is_readable) {
+        SpFacts facts;
+        SpCompiled compiled = {run->module, unoptimised, &run->source, run->job->entry};
+        sp_prove(&compiled, &question, arena, &facts);
+        sp_facts_write(&facts, &run->result->artifacts[SP_ARTIFACT_FACTS]);
+    }
+    sp_module_free(unoptimised);
+    SP_VEC_FREE(question.queries);
+    sp_arena_free(arena);
+    return is_readable || sp_run_fail(run, "the job's question is damaged");
+}

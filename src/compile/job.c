@@ -1,0 +1,221 @@
+/* The passes from one source text to its artifacts. Each returns false after an error. */
+#include "compile/run.h"
+
+#include "front/glslang/library.h"
+#include "spirv/passes.h"
+#include "spirv/tools.h"
+#include "targets/targets.h"
+
+#include <string.h>
+
+bool sp_run_fail(Run *run, const char *what)
+{
+    /* The validator goes on to list instructions, whose ids differ between equal faults. */
+    const char *reason = sp_buf_text(&run->reason);
+    sp_diag(&run->result->messages, SP_SHADER_ERROR, SP_NOWHERE, "%s%s%.*s", what,
+            *reason ? ": " : "", (int)strcspn(reason, "\n"), reason);
+    return false;
+}
+
+static bool check_resources_are_fixed(const SpModule *module, SpDiags *messages)
+{
+    const SpInst *holder = sp_find_held_resource(module);
+    if (!holder)
+        return true;
+    const char *name = sp_name_of(module, holder->result, SP_WHOLE);
+    sp_diag(messages, SP_SHADER_ERROR, SP_NOWHERE,
+            "a texture or sampler%s%s%s is chosen at run time, which Vulkan does not allow; sample "
+            "in each branch, index a global array, or [unroll] the loop",
+            *name ? " in '" : "", name, *name ? "'" : "");
+    return false;
+}
+
+/* The legal module, or NULL. On failure, look in `messages` and the reason. */
+static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
+{
+    SpModule *module = NULL;
+    if (passes == SP_LEGALISE_QUICK
+            ? sp_run_quick_passes(run, &run->raw, &run->binary, &run->reason)
+            : sp_optimise(&run->raw, passes, &run->binary, &run->reason))
+        module = sp_module_read(&run->binary);
+    if (module && check_resources_are_fixed(module, messages)) {
+        sp_run_mend(run, module);
+        return module;
+    }
+    sp_module_free(module);
+    return NULL;
+}
+
+/* After the bindings, so that the level of optimisation moves none. */
+static bool optimise_further(Run *run, SpModule **module)
+{
+    uint32_t goal = run->job->options.optimize;
+    if (goal == SP_OPTIMIZE_NONE)
+        return true;
+    sp_module_write(*module, &run->binary);
+    sp_module_free(*module);
+    *module = NULL;
+    if (sp_optimise(&run->binary, goal == SP_OPTIMIZE_SPEED ? SP_FOR_SPEED : SP_FOR_SIZE,
+                    &run->binary, &run->reason))
+        *module = sp_module_read(&run->binary);
+    return *module != NULL;
+}
+
+/* The hash covers all that the texts and the reflection are made from. */
+static bool finish_module(Run *run, SpModule *module)
+{
+    const SpCompileOptions *options = &run->job->options;
+    if (options->debug)
+        sp_attach_listing(module, run->job->text);
+    sp_write_canonical_with_semantics(module, &run->binary);
+    uint32_t versions[] = {options->vulkan_version, options->glsl_version, options->msl_version,
+                           options->for_ios};
+    SpHash hash = sp_hash(run->binary.data, run->binary.size);
+    hash = sp_hash_field(hash, "versions", versions, sizeof versions);
+    run->result->module_hash =
+        sp_hash_field(hash, "shifts", options->binding_shift, sizeof options->binding_shift);
+    sp_module_free(run->module);
+    run->module = sp_module_read(&run->binary);
+    if (!run->module)
+        return false;
+    if (options->vulkan_version == 10 && sp_uses_subgroups(run->module)) {
+        sp_buf_puts(&run->reason, "wave intrinsics need a \"vulkan_version\" of 1.1");
+        return false;
+    }
+    sp_write_for_vulkan(run->module, options->vulkan_version, &run->binary);
+    return sp_validate(&run->binary, &run->reason);
+}
+
+/* Only a legal module tells which resources are live. */
+static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
+{
+    sp_buf_truncate(&run->reason, 0);
+    SpModule *module = optimise(run, passes, messages);
+    bool finished = module &&
+                    sp_assign_bindings(module, &run->source, &run->job->options, messages) &&
+                    optimise_further(run, &module) && finish_module(run, module);
+    sp_module_free(module);
+    return finished;
+}
+
+/* The full list also gets the last word on a clash, since it may find one of the two dead. */
+static bool legalise(Run *run)
+{
+    SpDiags messages = {0};
+    bool legal = try_passes(run, SP_LEGALISE_QUICK, &messages);
+    if (!legal) {
+        sp_diags_free(&messages);
+        legal = try_passes(run, SP_LEGALISE_FULL, &messages);
+    }
+    SP_EACH (message, messages) {
+        sp_diag_copy(&run->result->messages, message);
+    }
+    if (!legal && !sp_diags_status(&messages)) {
+        uint32_t version = run->job->options.vulkan_version;
+        sp_run_fail(run,
+                    sp_arena_printf(run->source.arena,
+                                    "the shader does not compile to valid SPIR-V for Vulkan %u.%u",
+                                    version / 10, version % 10));
+    }
+    sp_diags_free(&messages);
+    return legal;
+}
+
+static bool is_wanted(const Run *run, SpArtifact artifact)
+{
+    return run->job->artifacts >> artifact & 1;
+}
+
+static bool write_target(Run *run, SpCross *cross, SpArtifact artifact)
+{
+    SpBuf *text = &run->result->artifacts[artifact];
+    if (!is_wanted(run, artifact) ||
+        (artifact == SP_ARTIFACT_GLSL ? sp_cross_to_glsl(cross, text, &run->reason)
+                                      : sp_cross_to_msl(cross, text, &run->reason)))
+        return true;
+    const char *reason = sp_buf_text(&run->reason);
+    int length = (int)strcspn(reason, "\n");
+    sp_diag(&run->result->messages, SP_SHADER_ERROR, SP_NOWHERE,
+            "target '%s' cannot express this %s shader (%.*s); leave it out with --target, or with "
+            "the shader's \"targets\" key in the manifest",
+            sp_target_names[artifact], sp_stage_names[run->job->stage],
+            length - (length && reason[length - 1] == '.'), reason);
+    return false;
+}
+
+static bool write_artifacts(Run *run)
+{
+    if (is_wanted(run, SP_ARTIFACT_FACTS) && !sp_run_facts(run))
+        return false;
+    if (is_wanted(run, SP_ARTIFACT_SPIRV))
+        sp_buf_add(&run->result->artifacts[SP_ARTIFACT_SPIRV], run->binary.data, run->binary.size);
+    if (!is_wanted(run, SP_ARTIFACT_GLSL) && !is_wanted(run, SP_ARTIFACT_MSL) &&
+        !is_wanted(run, SP_ARTIFACT_REFLECTION))
+        return true;
+    SpCross *cross = sp_cross_new(run->module, &run->job->options);
+    bool written =
+        write_target(run, cross, SP_ARTIFACT_GLSL) && write_target(run, cross, SP_ARTIFACT_MSL);
+    if (written && is_wanted(run, SP_ARTIFACT_REFLECTION))
+        sp_cross_reflect(cross, run->job->stage, &run->result->artifacts[SP_ARTIFACT_REFLECTION]);
+    sp_cross_free(cross);
+    return written;
+}
+
+static bool judge_warnings(Run *run)
+{
+    SP_EACH (message, run->result->messages) {
+        if (run->job->options.warnings_as_errors && message->severity == SP_WARNING)
+            message->severity = SP_SHADER_ERROR;
+    }
+    return !sp_diags_status(&run->result->messages);
+}
+
+void sp_job_run(const SpJob *job, SpResult *result)
+{
+    Run run = {.job = job, .result = result};
+    bool compiled =
+        sp_run_front(&run) && legalise(&run) && judge_warnings(&run) && write_artifacts(&run);
+    for (size_t i = 0; i < SP_ARTIFACT_COUNT && !compiled; i++)
+        sp_buf_free(&result->artifacts[i]);
+    sp_source_free(&run.source);
+    sp_module_free(run.module);
+    sp_buf_free(&run.raw);
+    sp_buf_free(&run.binary);
+    sp_buf_free(&run.reason);
+}
+
+/* glslang builds the symbol tables of all stages on its first compile. */
+void sp_job_warm_up(void)
+{
+    static const char text[] = "void\nmain\n(\n)\n{\n}\n";
+    SpJob job = {
+        .text = text,
+        .text_size = sizeof text - 1,
+        .entry = "main",
+        .stage = SP_STAGE_PIXEL,
+        .options = sp_default_options(),
+        .artifacts = SP_ALL_TARGETS,
+    };
+    SpResult result = {0};
+    sp_job_run(&job, &result);
+    sp_result_free(&result);
+}
+
+void sp_result_free(SpResult *result)
+{
+    for (size_t i = 0; i < SP_ARTIFACT_COUNT; i++)
+        sp_buf_free(&result->artifacts[i]);
+    sp_diags_free(&result->messages);
+}
+
+const char *sp_job_library_versions(void)
+{
+    static SpBuf text;
+    if (!text.size) {
+        sp_buf_puts(&text, "glslang ");
+        sp_glslang_version(&text);
+        sp_buf_printf(&text, ", SPIRV-Tools %s, SPIRV-Cross C API ", sp_spirv_tools_version());
+        sp_cross_version(&text);
+    }
+    return sp_buf_text(&text);
+}

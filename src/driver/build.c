@@ -1,0 +1,350 @@
+#include "driver/build.h"
+
+#include "base/text.h"
+#include "driver/links.h"
+#include "driver/slices.h"
+#include "jobs/results.h"
+#include "store/depfile.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const SpManifest *manifest;
+    const SpBuildOptions *options;
+    SpBuildSummary *summary;
+    SpDiags *diags;
+    SpDiags faults; /* apart from `diags`, so that timing never decides how the two interleave */
+    SpArena *arena;
+    SpCompiler *compiler;
+    SpOutput *output; /* or NULL */
+    SpShard shard;
+    struct timespec start;
+    SpIndexShader *entries; /* one for each shader of the manifest */
+    SpMap modules;          /* a set of module hashes */
+    SpLinks links;
+} Build;
+
+typedef struct {
+    bool is_built;
+    SpModule module;
+} ClassOutput;
+
+/* One shader, while its classes are being compiled. */
+typedef struct {
+    Build *build;
+    SpSlice *slice;
+    SpIndexShader *entry;
+    ClassOutput *outputs;
+    SpSet unsliced; /* the permutations that failed before they had a class */
+} ShaderBuild;
+
+/* A shard sees only some modules of each stage, so the merge compares them instead. */
+static bool compares_stages(const Build *build)
+{
+    return !build->shard.count && !build->options->compiling.on_miss;
+}
+
+static void store_result(void *context, size_t class_index, const SpResult *result)
+{
+    ShaderBuild *shader = context;
+    Build *build = shader->build;
+    ClassOutput *output = &shader->outputs[class_index];
+    for (SpStoredKind kind = 0; kind < SP_STORED_KIND_COUNT; kind++) {
+        if (!sp_index_shader_has(shader->entry, kind))
+            continue;
+        const SpBuf *content =
+            &result->artifacts[kind == SP_STORED_REFLECTION ? SP_ARTIFACT_REFLECTION : kind];
+        output->module.files[kind] = sp_hash(sp_buf_text(content), content->size);
+        if (build->output && !sp_output_put(build->output, kind, output->module.files[kind],
+                                            content, build->diags)) {
+            sp_compiler_cancel(build->compiler);
+            return;
+        }
+    }
+    output->is_built = true;
+    sp_map_put(&build->modules, result->module_hash, 1);
+    if (compares_stages(build))
+        sp_links_add(&build->links, shader->slice->family->shader,
+                     &result->artifacts[SP_ARTIFACT_REFLECTION]);
+}
+
+/* Gives the entry its modules, and each class its leaf. */
+static void number_modules(const ShaderBuild *shader, uint32_t *leaves)
+{
+    SP_VEC(SpModule) modules = {0};
+    SpMap leaf_by_module = {0};
+    for (size_t i = 0; i < shader->slice->classes.count; i++) {
+        const ClassOutput *output = &shader->outputs[i];
+        SpHash key = sp_hash(&output->module, sizeof output->module);
+        if (output->is_built && !sp_map_get(&leaf_by_module, key)) {
+            sp_map_put(&leaf_by_module, key, SP_LEAF_FIRST_MODULE + modules.count);
+            SP_PUSH(modules, output->module);
+        }
+        const SpSlice *slice = shader->slice;
+        if (output->is_built)
+            leaves[i] = (uint32_t)sp_map_get(&leaf_by_module, key);
+        else if (sp_class_is_in_shard(&shader->build->options->compiling, slice->family->shader,
+                                      &slice->classes.items[i]))
+            leaves[i] = SP_LEAF_FAILED;
+        else
+            leaves[i] = SP_LEAF_NOT_BUILT;
+    }
+    shader->entry->modules =
+        sp_arena_copy(shader->build->arena, modules.items, modules.count * sizeof(SpModule));
+    shader->entry->module_count = modules.count;
+    sp_map_free(&leaf_by_module);
+    SP_VEC_FREE(modules);
+}
+
+static void index_shader(const ShaderBuild *shader)
+{
+    const SpSlice *slice = shader->slice;
+    SpFamily *family = slice->family;
+    size_t count = slice->classes.count;
+    SpSet *sets = SP_NEW(family->arena, SpSet, count + 2);
+    uint32_t *leaves = SP_NEW(family->arena, uint32_t, count + 2);
+    number_modules(shader, leaves);
+    for (size_t i = 0; i < count; i++)
+        sets[i] = slice->classes.items[i].when;
+    sets[count] = shader->unsliced;
+    leaves[count++] = SP_LEAF_FAILED;
+    sets[count] = sp_minus(family->space, family->valid, family->selected);
+    leaves[count++] = SP_LEAF_NOT_BUILT;
+    shader->entry->table = sp_table_build(family->space, sets, leaves, count, shader->build->arena);
+}
+
+/* Shards belong together if they give each permutation the same job, whoever runs it. */
+static void identify_jobs(const ShaderBuild *shader, SpHash *identity)
+{
+    const SpSlice *slice = shader->slice;
+    SpFamily *family = slice->family;
+    size_t count = slice->classes.count;
+    SpSet *sets = SP_NEW(family->arena, SpSet, count + 1);
+    uint32_t *leaves = SP_NEW(family->arena, uint32_t, count + 1);
+    SpHash hash =
+        sp_hash_field(*identity, "shader", shader->entry->name, strlen(shader->entry->name));
+    for (size_t i = 0; i < count; i++) {
+        SpHash source = sp_class_job_key(family->shader, &slice->classes.items[i], 0);
+        SpHash job = sp_job_key_hash(sp_job_key(source, NULL, shader->entry->targets));
+        hash = sp_hash_field(hash, "job", &job, sizeof job);
+        sets[i] = slice->classes.items[i].when;
+        leaves[i] = SP_LEAF_FIRST_MODULE + (uint32_t)i;
+    }
+    sets[count] = sp_minus(family->space, family->valid, family->selected);
+    leaves[count] = SP_LEAF_NOT_BUILT;
+    SpTable table = sp_table_build(family->space, sets, leaves, count + 1, family->arena);
+    hash = sp_hash_field(hash, "root", &table.root, sizeof table.root);
+    *identity = sp_hash_field(hash, "table", table.words, table.word_count * sizeof *table.words);
+}
+
+static SpSet find_failed(SpFamily *family)
+{
+    return sp_and(family->space, family->selected,
+                  sp_faults_failed(&family->faults, family->space));
+}
+
+static void summarise(const ShaderBuild *shader)
+{
+    SpBuildSummary *summary = shader->build->summary;
+    SpFamily *family = shader->slice->family;
+    SpShaderSummary own = {
+        .shader = family->shader,
+        .permutations = sp_set_count(family->space, family->selected),
+        .failed = sp_set_count(family->space, find_failed(family)),
+        .classes = shader->slice->classes.count,
+        .modules = shader->entry->module_count,
+        .tokens = shader->slice->token_count,
+        .dead_tokens = shader->slice->dead_token_count,
+    };
+    SP_PUSH(summary->shaders, own);
+    summary->total.permutations += own.permutations;
+    summary->total.failed += own.failed;
+    summary->total.classes += own.classes;
+    summary->total.modules += own.modules;
+    summary->total.tokens += own.tokens;
+    summary->total.dead_tokens += own.dead_tokens;
+}
+
+static void finish_shader(void *context)
+{
+    ShaderBuild *shader = context;
+    SpFamily *family = shader->slice->family;
+    SpDiags *faults = &shader->build->faults;
+    sp_family_report(family, &family->faults, faults);
+    index_shader(shader);
+    if (shader->build->shard.count)
+        identify_jobs(shader, &shader->build->shard.build);
+    summarise(shader);
+    if (sp_space_overflowed(family->space))
+        sp_diag(faults, SP_SETUP_ERROR, family->shader->place,
+                "the conditions of '%s' are too tangled to index; build a part with --only",
+                family->shader->name);
+    sp_slices_release(shader->slice);
+}
+
+static void start_shader(Build *build, SpSlice *slice)
+{
+    SpFamily *family = slice->family;
+    ShaderBuild *shader = SP_NEW(family->arena, ShaderBuild, 1);
+    *shader = (ShaderBuild){
+        .build = build,
+        .slice = slice,
+        .entry = &build->entries[family->shader - build->manifest->shaders],
+        .outputs = SP_NEW(family->arena, ClassOutput, slice->classes.count),
+        .unsliced = find_failed(family),
+    };
+    shader->entry->targets = build->options->targets & family->shader->targets;
+    shader->entry->has_reflection = true;
+    const SpExporter *exporter = &build->options->output.exporter;
+    if (exporter->check)
+        exporter->check(exporter->context, family, shader->entry->targets, build->diags);
+    if (sp_diags_status(build->diags) == SP_SETUP_ERROR)
+        sp_compiler_cancel(build->compiler);
+    SpBatch batch = {
+        .slice = slice,
+        .within = SP_ALL,
+        .artifacts = shader->entry->targets | 1U << SP_ARTIFACT_REFLECTION,
+        .on_result = store_result,
+        .on_done = finish_shader,
+        .context = shader,
+    };
+    sp_compiler_add(build->compiler, &batch);
+}
+
+static void compile_shaders(Build *build, SpFamilies *families)
+{
+    SpSlices *slices = sp_slices_new(families, &build->options->slicing);
+    build->compiler = sp_compiler_new(&build->options->compiling, build->diags);
+    for (SpSlice *slice; (slice = sp_slices_next(slices, build->diags));)
+        start_shader(build, slice);
+    sp_compiler_finish(build->compiler);
+    sp_links_finish(&build->links, &build->faults);
+
+    build->summary->jobs = sp_compiler_counts(build->compiler);
+    build->summary->distinct_sources = sp_slices_source_count(slices);
+    build->summary->distinct_modules = build->modules.count;
+    build->summary->files = build->output ? sp_output_count(build->output) : 0;
+    SP_EACH (fault, build->faults)
+        sp_diag_copy(build->diags, fault);
+    sp_compiler_free(build->compiler);
+    sp_slices_free(slices);
+}
+
+/* Shaders that were not selected stay like this, so that lookup can tell them from unknown ones. */
+static SpIndexShader *list_unbuilt_shaders(const SpManifest *manifest, SpArena *arena)
+{
+    SpIndexShader *entries = SP_NEW(arena, SpIndexShader, manifest->shader_count);
+    for (size_t i = 0; i < manifest->shader_count; i++) {
+        const SpShader *shader = &manifest->shaders[i];
+        entries[i] = (SpIndexShader){
+            .name = shader->name,
+            .entry = shader->entry,
+            .stage = shader->stage,
+            .vertex = shader->vertex ? shader->vertex->name : NULL,
+            .axes = shader->axes,
+            .axis_count = shader->axis_count,
+            .table.root = SP_LEAF_NOT_BUILT << 1 | 1,
+        };
+    }
+    return entries;
+}
+
+static bool has_good_index(const Build *build)
+{
+    SpDiags ignored = {0};
+    const SpIndex *earlier = sp_index_read(build->options->output.folder, build->arena, &ignored);
+    sp_diags_free(&ignored);
+    return earlier && earlier->is_complete;
+}
+
+static SpIndexFate write_index(const Build *build)
+{
+    int status = sp_diags_status(build->diags);
+    if (status && has_good_index(build))
+        return SP_INDEX_KEPT;
+    SpIndex index = {!status, build->entries, build->manifest->shader_count, build->shard};
+    if (status == SP_SETUP_ERROR || !sp_output_commit(build->output, &index, build->diags))
+        return SP_INDEX_UNTOUCHED;
+    return status ? SP_INDEX_INCOMPLETE : SP_INDEX_WRITTEN;
+}
+
+/* A failed build may not have read all that it should, so it leaves the dependency file alone. A
+ * good one writes that first: beside an old index it can only cause one build too many. */
+static SpIndexFate write_depfile_and_index(const Build *build)
+{
+    const SpBuildOptions *options = build->options;
+    const char *folder = options->output.folder;
+    const char *index = sp_arena_printf(build->arena, "%s%s" SP_INDEX_NAME, folder,
+                                        sp_ends_with(folder, "/") ? "" : "/");
+    SpStrings inputs = {0};
+    struct stat status;
+    SP_EACH (path, build->summary->probed)
+        if (stat(*path, &status) == 0 && S_ISREG(status.st_mode))
+            SP_PUSH(inputs, *path);
+    if (!sp_diags_status(build->diags))
+        sp_depfile_write(options->depfile,
+                         options->depfile_target ? options->depfile_target : index, &inputs,
+                         build->diags);
+    SpIndexFate fate = write_index(build);
+    if (fate == SP_INDEX_INCOMPLETE)
+        sp_depfile_mark_stale(index);
+    if (fate == SP_INDEX_WRITTEN && !options->depfile_target)
+        sp_depfile_mark_fresh(index, &inputs, build->start);
+    SP_VEC_FREE(inputs);
+    return fate;
+}
+
+static void note_probed(SpBuildSummary *summary, const char *path)
+{
+    SP_PUSH(summary->probed, sp_arena_strdup(summary->arena, path));
+}
+
+static void run_stages(Build *build, SpFamilies *families)
+{
+    const SpBuildOptions *options = build->options;
+    if (options->output.folder) {
+        build->output = sp_output_open(&options->output, build->diags);
+        if (!build->output)
+            return;
+    }
+    build->entries = list_unbuilt_shaders(build->manifest, build->arena);
+    compile_shaders(build, families);
+    SP_EACH (path, *sp_sources_probed(sp_families_sources(families)))
+        note_probed(build->summary, *path);
+    if (build->output)
+        build->summary->index =
+            options->depfile ? write_depfile_and_index(build) : write_index(build);
+    sp_output_close(build->output);
+}
+
+void sp_build(const SpManifest *manifest, const SpBuildOptions *options, SpBuildSummary *summary,
+              SpDiags *diags)
+{
+    Build build = {manifest, options, summary, diags,
+                   .shard = {.number = options->compiling.shard_number,
+                             .count = options->compiling.shard_count}};
+    clock_gettime(CLOCK_REALTIME, &build.start);
+    SpSelection selection = options->selection;
+    selection.targets = options->targets;
+    summary->arena = sp_arena_new();
+    note_probed(summary, manifest->path);
+    if (selection.used_path)
+        note_probed(summary, selection.used_path);
+    SpFamilies *families = sp_families_open(manifest, &selection, diags);
+    if (!families)
+        return;
+    build.arena = sp_arena_new();
+    run_stages(&build, families);
+    sp_families_free(families);
+    sp_map_free(&build.modules);
+    sp_diags_free(&build.faults);
+    sp_arena_free(build.arena);
+}
+
+void sp_build_summary_free(SpBuildSummary *summary)
+{
+    SP_VEC_FREE(summary->shaders);
+    SP_VEC_FREE(summary->probed);
+    sp_arena_free(summary->arena);
+}

@@ -1,0 +1,123 @@
+/* From a file of jobs to a file of results, and from there into the cache. */
+#include "base/file.h"
+#include "base/text.h"
+#include "driver/farm.h"
+#include "jobs/parcel.h"
+#include "jobs/pool.h"
+#include "jobs/results.h"
+#include "jobs/wire.h"
+#include "store/names.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool may_be_kept(const SpBuf *encoded)
+{
+    SpResult result = {0};
+    bool is_sound = sp_result_decode(encoded, &result) && sp_result_may_be_kept(&result);
+    sp_result_free(&result);
+    return is_sound;
+}
+
+/* Replaces each job with its result, or with nothing if it is lost. False leaves the reason in
+ * errno. */
+static bool compile_items(SpParcel *parcel, SpPool *pool)
+{
+    for (size_t sent = 0, done = 0; done < parcel->count;) {
+        SpJob job;
+        SpOutcome outcome;
+        if (sent < parcel->count && sp_pool_has_room(pool)) {
+            errno = EINVAL;
+            if (!sp_job_decode(&parcel->items[sent].bytes, &job) ||
+                !sp_pool_submit(pool, &job, sent))
+                return false;
+            sent++;
+            continue;
+        }
+        if (!sp_pool_collect(pool, &outcome))
+            return false;
+        SpBuf *bytes = &parcel->items[outcome.tag].bytes;
+        sp_buf_free(bytes);
+        if (outcome.end == SP_JOB_FINISHED && may_be_kept(outcome.result))
+            sp_buf_add(bytes, outcome.result->data, outcome.result->size);
+        done++;
+    }
+    return true;
+}
+
+static void write_results(SpParcel *parcel, const char *path, SpDiags *diags)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < parcel->count; i++)
+        if (parcel->items[i].bytes.size)
+            parcel->items[kept++] = parcel->items[i];
+    parcel->count = kept;
+    SpBuf content = {0};
+    sp_parcel_print(SP_PARCEL_RESULTS, parcel, &content);
+    if (!sp_write_file(path, content.data, content.size))
+        sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write '%s': %s", path,
+                sp_file_error(errno));
+    sp_buf_free(&content);
+}
+
+SpRunCounts sp_farm_run_jobs(const char *jobs_path, const char *results_path,
+                             const SpWorkerLimits *limits, SpDiags *diags)
+{
+    SpParcel parcel = {0};
+    if (!sp_parcel_read(SP_PARCEL_JOBS, jobs_path, &parcel, diags))
+        return (SpRunCounts){0};
+    SpRunCounts counts = {.jobs = parcel.count};
+    SpPool *pool = sp_pool_new(limits);
+    if (pool && compile_items(&parcel, pool))
+        write_results(&parcel, results_path, diags);
+    else
+        sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = jobs_path}, "cannot run these jobs: %s",
+                strerror(errno));
+    counts.lost = counts.jobs - parcel.count;
+    sp_pool_free(pool);
+    sp_parcel_free(&parcel);
+    return counts;
+}
+
+static size_t import_file(const char *path, SpCache *cache, SpDiags *diags)
+{
+    SpParcel parcel = {0};
+    size_t count = 0;
+    sp_parcel_read(SP_PARCEL_RESULTS, path, &parcel, diags);
+    SP_EACH (item, parcel)
+        count += may_be_kept(&item->bytes) && sp_cache_put(cache, item->key, &item->bytes);
+    sp_parcel_free(&parcel);
+    return count;
+}
+
+static size_t import_folder(const char *path, SpCache *cache, SpDiags *diags)
+{
+    SpArena *arena = sp_arena_new();
+    SpStrings names = {0};
+    sp_list_folder(path, arena, &names);
+    SP_SORT(names, sp_compare_strings);
+    size_t count = 0;
+    SP_EACH (name, names)
+        if (sp_ends_with(*name, SP_RESULTS_SUFFIX))
+            count += import_file(sp_path_join(arena, path, *name), cache, diags);
+    SP_VEC_FREE(names);
+    sp_arena_free(arena);
+    return count;
+}
+
+size_t sp_farm_import(const SpStrings *paths, const SpCacheOptions *options, SpDiags *diags)
+{
+    SpCache *cache = sp_cache_open(options);
+    size_t count = 0;
+    SP_EACH (path, *paths) {
+        struct stat status;
+        bool is_folder = stat(*path, &status) == 0 && S_ISDIR(status.st_mode);
+        count += is_folder ? import_folder(*path, cache, diags) : import_file(*path, cache, diags);
+    }
+    int error = sp_cache_close(cache);
+    if (error)
+        sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write into the cache '%s': %s",
+                options->folder, strerror(error));
+    return count;
+}

@@ -1,0 +1,240 @@
+#include "driver/selection.h"
+
+#include "cond/point.h"
+#include "driver/listing.h"
+
+#include <string.h>
+
+enum { SAMPLE_SEED = 1 };
+
+typedef struct {
+    const SpShader *shader;
+    SpListing listed; /* its lines of the `used` file */
+    SpChoice *picked; /* or NULL */
+} Chosen;
+
+struct SpFamilies {
+    const SpSelection *selection;
+    SpArena *arena;
+    SpSources *sources;
+    SP_VEC(Chosen) chosen;
+    size_t next;
+    bool has_answered; /* with a family, or with an error that says why there is none */
+};
+
+void sp_note_requirements(const SpShader *shader, SpDiags *diags, SpDiag *diag)
+{
+    for (size_t i = 0; i < shader->requirement_count; i++)
+        sp_diag_note(diags, diag, shader->requirements[i].place, "'%s' requires %s", shader->name,
+                     shader->requirements[i].text);
+}
+
+static bool is_named(const SpSelection *selection, const SpShader *shader)
+{
+    for (size_t i = 0; i < selection->shader_count; i++)
+        if (strcmp(selection->shaders[i], shader->name) == 0)
+            return true;
+    return !selection->shader_count;
+}
+
+static bool has_axis_macro(const SpShader *shader, const char *macro)
+{
+    for (const SpAxis *axis = shader->axes; axis && axis < shader->axes + shader->axis_count;
+         axis++)
+        for (size_t i = 0; i < axis->value_count; i++) {
+            const char *name = axis->one_of ? axis->values[i].macro : axis->name;
+            if (name && strcmp(name, macro) == 0)
+                return true;
+        }
+    return false;
+}
+
+static size_t count_known_picks(const SpSelection *selection, const SpShader *shader)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < selection->define_count; i++)
+        count += has_axis_macro(shader, selection->defines[i].macro);
+    return count;
+}
+
+static void choose(SpFamilies *families, const SpShader *shader, SpDiags *diags)
+{
+    const SpSelection *selection = families->selection;
+    Chosen chosen = {.shader = shader};
+    if (selection->define_count) {
+        chosen.picked = SP_NEW(families->arena, SpChoice, shader->axis_count);
+        if (!sp_point_from_defines(shader->axes, shader->axis_count, selection->defines,
+                                   selection->define_count, SP_OMITTED_IS_FIRST, chosen.picked,
+                                   SP_NOWHERE, diags))
+            return;
+    }
+    SP_PUSH(families->chosen, chosen);
+}
+
+/* A shader that was asked for by name must have the picked macros. Of the others it is enough that
+ * one does; failing that, the one that has most of them says what it lacks. */
+static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpDiags *diags)
+{
+    const SpSelection *selection = families->selection;
+    const SpShader *nearest = NULL;
+    size_t most_known = 0;
+    for (size_t i = 0; i < manifest->shader_count; i++) {
+        const SpShader *shader = &manifest->shaders[i];
+        if (!is_named(selection, shader) ||
+            (selection->targets && !(selection->targets & shader->targets)))
+            continue;
+        size_t known = selection->shader_count ? selection->define_count
+                                               : count_known_picks(selection, shader);
+        if (known == selection->define_count)
+            choose(families, shader, diags);
+        if (!nearest || known > most_known) {
+            nearest = shader;
+            most_known = known;
+        }
+    }
+    if (!nearest && !sp_diags_status(diags))
+        sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE,
+                "no selected shader is meant for these targets; see \"targets\" in the manifest");
+    if (nearest && most_known < selection->define_count)
+        choose(families, nearest, diags);
+}
+
+static void read_used(SpFamilies *families, const SpManifest *manifest, SpDiags *diags)
+{
+    SpListing listing = {0};
+    sp_listing_read(families->selection->used_path, manifest, families->arena, &listing, diags);
+    size_t kept = 0;
+    SP_EACH (chosen, families->chosen) {
+        SP_EACH (listed, listing)
+            if (listed->shader == chosen->shader)
+                SP_PUSH(chosen->listed, *listed);
+        if (chosen->listed.count)
+            families->chosen.items[kept++] = *chosen;
+    }
+    families->chosen.count = kept;
+    SP_VEC_FREE(listing);
+}
+
+SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *selection,
+                             SpDiags *diags)
+{
+    SpFamilies *families = sp_calloc(1, sizeof *families);
+    families->selection = selection;
+    families->arena = sp_arena_new();
+    families->sources = sp_sources_new(manifest);
+    size_t earlier_count = diags->count;
+    for (size_t i = 0; i < selection->shader_count; i++)
+        sp_manifest_shader(manifest, selection->shaders[i], diags);
+    choose_shaders(families, manifest, diags);
+    if (selection->used_path)
+        read_used(families, manifest, diags);
+    families->has_answered = diags->count > earlier_count;
+    if (sp_diags_status(diags) != SP_SETUP_ERROR)
+        return families;
+    sp_families_free(families);
+    return NULL;
+}
+
+void sp_families_free(SpFamilies *families)
+{
+    SP_EACH (chosen, families->chosen)
+        SP_VEC_FREE(chosen->listed);
+    SP_VEC_FREE(families->chosen);
+    sp_sources_free(families->sources);
+    sp_arena_free(families->arena);
+    free(families);
+}
+
+SpSources *sp_families_sources(const SpFamilies *families)
+{
+    return families->sources;
+}
+
+/* Leaves selected only the permutations asked for. The first that is not valid is reported. */
+static void narrow_to(SpFamilies *families, SpFamily *family, const SpListed *asked, size_t count,
+                      SpDiags *diags)
+{
+    SpSet wanted = SP_NONE;
+    SpDiag *refusal = NULL;
+    size_t invalid_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (sp_set_contains(family->space, family->valid, asked[i].point))
+            wanted = sp_or(family->space, wanted, sp_set_point(family->space, asked[i].point));
+        else if (!invalid_count++)
+            refusal = sp_diag(diags, SP_SHADER_ERROR, asked[i].place,
+                              "no such permutation of '%s': it is not valid", family->shader->name);
+    }
+    if (refusal) {
+        sp_note_requirements(family->shader, diags, refusal);
+        families->has_answered = true;
+    }
+    if (refusal && invalid_count > 1)
+        sp_diag_note(diags, refusal, refusal->place, "the same goes for %zu more of its lines",
+                     invalid_count - 1);
+    family->selected = sp_and(family->space, family->selected, wanted);
+}
+
+static SpFamily *open_chosen(SpFamilies *families, const Chosen *chosen, SpDiags *diags)
+{
+    const SpSelection *selection = families->selection;
+    SpFamilyOptions options = {.only = selection->only, .record_events = selection->record_events};
+    SpFamily *family = sp_family_open(families->sources, chosen->shader, &options, diags);
+    if (!family)
+        return NULL;
+    if (chosen->picked)
+        narrow_to(families, family, &(SpListed){.point = chosen->picked}, 1, diags);
+    if (selection->used_path)
+        narrow_to(families, family, chosen->listed.items, chosen->listed.count, diags);
+    if (selection->sample)
+        family->selected =
+            sp_set_sample(family->space, family->selected, selection->sample, SAMPLE_SEED);
+    if (!sp_space_overflowed(family->space))
+        return family;
+    sp_diag(diags, SP_SETUP_ERROR, chosen->shader->place,
+            "the selected permutations of '%s' are too many and too scattered; select fewer",
+            chosen->shader->name);
+    sp_family_free(family);
+    return NULL;
+}
+
+static void refuse_empty_selection(const SpSelection *selection, SpDiags *diags)
+{
+    if (selection->only)
+        sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "--only '%s' selects no valid permutation%s",
+                selection->only,
+                selection->used_path || selection->define_count ? " of those asked for" : "");
+    else
+        sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = selection->used_path},
+                "no permutation is selected");
+}
+
+SpFamily *sp_families_next(SpFamilies *families, SpDiags *diags)
+{
+    while (families->next < families->chosen.count) {
+        SpFamily *family = open_chosen(families, &families->chosen.items[families->next++], diags);
+        if (!family || family->selected != SP_NONE) {
+            families->has_answered = true;
+            return family;
+        }
+        sp_family_free(family);
+    }
+    if (!families->has_answered)
+        refuse_empty_selection(families->selection, diags);
+    families->has_answered = true;
+    return NULL;
+}
+
+double sp_families_bound(const SpFamilies *families)
+{
+    double total = 0, sample = (double)families->selection->sample;
+    for (size_t i = families->next; i < families->chosen.count; i++) {
+        const Chosen *chosen = &families->chosen.items[i];
+        double count = 1;
+        for (size_t axis = 0; !chosen->picked && axis < chosen->shader->axis_count; axis++)
+            count *= chosen->shader->axes[axis].value_count;
+        if (chosen->listed.count)
+            count = (double)chosen->listed.count;
+        total += sample && sample < count ? sample : count;
+    }
+    return total;
+}

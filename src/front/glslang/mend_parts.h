@@ -1,0 +1,33 @@
+/* What the files that mend a module share. */
+#ifndef SHADERPERM_FRONT_GLSLANG_MEND_PARTS_H
+#define SHADERPERM_FRONT_GLSLANG_MEND_PARTS_H
+
+#include "front/glslang/mend.h"
+
+static inline bool is_resource(const SpInst *inst)
+{
+    return inst->op == SpvOpVariable && (inst->words[3] == SpvStorageClassUniformConstant ||
+                                         inst->words[3] == SpvStorageClassUniform);
+}
+
+/* What a pointer points at, or an array of which it points at. */
+static inline SpInst *descriptor_type(const SpModule *module, const SpInst *variable)
+{
+    uint32_t count;
+    return sp_element_type(module, sp_pointee(module, variable), &count);
+}
+
+/* Each adds only what is missing. */
+void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension);
+void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration);
+/* The instruction after which the entry point's own code starts; NULL if it has no body. */
+SpInst *sp_entry_prologue(const SpModule *module);
+
+void sp_mend_built_ins(SpModule *module);
+void sp_refuse_unread_inputs(const SpModule *module, const SpSource *source, SpDiags *messages);
+void sp_mend_buffer_strides(SpModule *module, const SpSource *source, SpDiags *messages);
+void sp_mend_cbuffer_offsets(SpModule *module, const SpSource *source);
+void sp_mend_local_twins(SpModule *module, SpDiags *messages);
+void sp_mend_unbounded_arrays(SpModule *module);
+
+#endif

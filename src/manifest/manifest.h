@@ -1,0 +1,100 @@
+/* The manifest, read and checked. docs/manifest.md describes the file. */
+#ifndef SHADERPERM_MANIFEST_MANIFEST_H
+#define SHADERPERM_MANIFEST_MANIFEST_H
+
+#include "cond/space.h"
+#include "manifest/layout.h"
+#include "manifest/options.h"
+
+typedef enum { SP_PASTE_ISO, SP_PASTE_FXC } SpPaste;
+
+typedef struct {
+    const char *prefix; /* "/Engine" or "Packages/x", with no slash at the end */
+    const char *folder;
+} SpMount;
+
+/* `View.Time` in a source stands for the global `View_Time`. */
+typedef struct {
+    const char *name;
+    const char *type;   /* HLSL: "float4", "Texture2D<float4>", "SamplerState" */
+    const char *suffix; /* what follows the name: "[4]", " : register(t3)" or "" */
+    SpPlace place;
+} SpUniformMember;
+
+typedef struct {
+    const char *name;
+    const char *binding; /* of its cbuffer: "b0", "b0, space1", or NULL */
+    const SpUniformMember *members;
+    size_t member_count;
+    SpPlace place;
+} SpUniformBuffer;
+
+typedef struct {
+    const char *name; /* not checked against the rules that exist */
+    SpPlace place;
+} SpRuleName;
+
+typedef struct {
+    const char *text;
+    SpPlace place;
+} SpPreludeLine;
+
+/* What the manifest gives at the top is already merged into each shader. */
+typedef struct SpShader {
+    const char *name;
+    SpPlace place;
+    const char *source; /* as written: under a mount, absolute, or relative to the manifest */
+    SpPlace source_place;
+    const char *pass; /* of a Unity .shader: a name, or a number from 1; NULL for plain HLSL */
+    const SpPreludeLine *prelude;
+    size_t prelude_count;
+    const char *entry;
+    SpStage stage;
+    unsigned targets; /* a bit for each SpTarget that it is meant for */
+    SpPaste paste;
+    SpCompileOptions options;
+
+    const SpAxis *axes;
+    size_t axis_count;
+    const SpDefine *defines; /* none is an axis macro; a name may carry parameters: "F(x)" */
+    size_t define_count;
+    const SpCondition *requirements;
+    size_t requirement_count;
+    const SpUniformBuffer *uniform_buffers;
+    size_t uniform_buffer_count;
+
+    const SpLayout *layout; /* or NULL */
+    const SpContract *contracts;
+    size_t contract_count;
+    const SpRead *reads;
+    size_t read_count;
+
+    const char *blob; /* the file for `build --blobs`, inside the output folder; or NULL */
+    const struct SpShader *vertex; /* the stage that feeds this pixel shader, or NULL */
+    const SpRuleName *lint_off;
+    size_t lint_off_count;
+    SpCondition golden; /* the permutations that have golden files */
+} SpShader;
+
+/* Folders are already joined to the manifest's own, so they open from the working directory. */
+typedef struct {
+    SpArena *arena; /* owns all of it */
+    const char *path;
+    const char *folder;
+    const char *const *include_dirs;
+    size_t include_dir_count;
+    const SpMount *mounts;
+    size_t mount_count;
+    const SpLayout *layouts;
+    size_t layout_count;
+    const SpShader *shaders;
+    size_t shader_count;
+} SpManifest;
+
+/* NULL after setup errors. The caller frees the result. */
+SpManifest *sp_manifest_load(const char *path, SpDiags *diags);
+void sp_manifest_free(SpManifest *manifest);
+/* The shader of that name; or NULL after a setup error that suggests the nearest. */
+const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags);
+
+#endif

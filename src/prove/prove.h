@@ -1,0 +1,23 @@
+/* Answers a question about one compiled shader. docs/prover.md says what it can follow. */
+#ifndef SHADERPERM_PROVE_PROVE_H
+#define SHADERPERM_PROVE_PROVE_H
+
+#include "prove/facts.h"
+#include "spirv/module.h"
+#include "spirv/source.h"
+
+/* Borrows everything. */
+typedef struct {
+    const SpModule *shipped;
+    /* The front end's module, with its lines. It still has the names of locals, and the undefined
+     * values that an optimiser replaces with whatever suits it. */
+    const SpModule *unoptimised;
+    const SpSource *source;
+    const char *entry;
+} SpCompiled;
+
+/* What `facts` points at lives in the arena. */
+void sp_prove(const SpCompiled *compiled, const SpQuestion *question, SpArena *arena,
+              SpFacts *facts);
+
+#endif

@@ -1,0 +1,51 @@
+/* A family cut into classes: the permutations whose live tokens are the same. */
+#ifndef SHADERPERM_SLICE_SLICE_H
+#define SHADERPERM_SLICE_SLICE_H
+
+#include "pp/family.h"
+
+typedef struct {
+    SpSet when;
+    SpHash
+        hash; /* of the live tokens' spelling alone: the same in every run and on every machine */
+    size_t token_count;
+} SpClass;
+
+typedef struct {
+    bool no_strip;      /* keep dead declarations */
+    size_t max_classes; /* at least 1 */
+} SpSliceOptions;
+
+typedef struct {
+    SpFamily *family;
+    /* Disjoint, and in the order of their first members. They cover the selected permutations,
+     * less those that an error in family->faults hits. */
+    SP_VEC(SpClass) classes;
+    size_t token_count, dead_token_count; /* of the family: in all, and live in no permutation */
+
+    struct SpLiveText *text; /* private to slice */
+} SpSlice;
+
+/* Adds to family->faults (a missing entry point). NULL after a setup error: more than max_classes,
+ * with the axes responsible. Borrows the family; the caller frees the result first. */
+SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *diags);
+void sp_slice_free(SpSlice *slice);
+
+/* Appends the class's text with one token on each line. A line number in a compiler's message is
+ * then a token's position, which no comment or moved line changes. */
+void sp_class_text(const SpSlice *slice, const SpClass *class_, SpBuf *out);
+/* Appends the tokens of one member of the class; position N is the Nth of them. */
+void sp_class_tokens(const SpSlice *slice, const SpClass *class_, SpTokens *out);
+
+typedef struct {
+    SpPlace place;
+    SpSet when;
+} SpOrigin;
+typedef SP_VEC(SpOrigin) SpOrigins;
+
+/* Appends where the token at `position` (from 1) stands in the sources. Members of a class can get
+ * equal text from different lines, so there may be several places, which partition the class.
+ * Position 0 means the entry point's name; one past the end means the last token. */
+void sp_class_origins(const SpSlice *slice, const SpClass *class_, size_t position, SpOrigins *out);
+
+#endif

@@ -1,0 +1,48 @@
+/* The passes of our own over a module. Those that take messages return false after an error. */
+#ifndef SHADERPERM_SPIRV_PASSES_H
+#define SHADERPERM_SPIRV_PASSES_H
+
+#include "spirv/module.h"
+#include "spirv/source.h"
+
+/* Checks the semantics of the stage's inputs and outputs, and gives each its location. For the
+ * front end's module, which still has the inputs that nothing reads. */
+bool sp_assign_locations(SpModule *module, const SpSource *source, SpDiags *messages);
+/* Stands before the semantic of a value whose location depends on its neighbours. */
+#define SP_DISPLACED_MARK "?"
+
+/* Gives each buffer's counter the buffer's marks, which go with the buffer if only the counter is
+ * live. For the front end's module. */
+void sp_mark_counters(SpModule *module);
+/* Binds the resources. For a module that has only the live ones left. */
+bool sp_assign_bindings(SpModule *module, const SpSource *source, const SpCompileOptions *options,
+                        SpDiags *messages);
+/* The class of register that a resource's type calls for. */
+SpRegisterClass sp_register_class(const SpModule *module, const SpInst *variable);
+
+/* A variable or a run-time choice that holds a texture or a sampler, which legalisation should have
+ * removed; or NULL. */
+const SpInst *sp_find_held_resource(const SpModule *module);
+
+/* Replaces the content of `binary` with a form of the module in which dead code has left no trace:
+ * no unused type, constant or capability, and ids and declarations in the order of first use.
+ * Semantics are left out, since Vulkan takes them only with an extension. */
+void sp_write_canonical(const SpModule *module, SpBuf *binary);
+void sp_write_canonical_with_semantics(const SpModule *module, SpBuf *binary);
+/* By its capabilities. */
+bool sp_uses_subgroups(const SpModule *module);
+/* Replaces the content of `binary` with a canonical module as that version of Vulkan takes it. */
+void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf *binary);
+
+/* Embeds a readable form of `text`, which has one token a line, and turns the module's lines from
+ * positions of tokens into lines of that. The module must then be written as canonical. */
+void sp_attach_listing(SpModule *module, const char *text);
+
+/* Whether a buffer has members where only HLSL's packing puts them: vectors off their alignment,
+ * or offsets out of order. */
+bool sp_has_hlsl_packing(const SpModule *module);
+/* Sorts such members and splits such vectors into scalars, so that std140 and std430 describe the
+ * same bytes. False, with the module spoilt, if such a vector is written at a variable index. */
+bool sp_split_packed_vectors(SpModule *module);
+
+#endif

@@ -1,0 +1,96 @@
+// SPIRV-Tools 2023.1 has no C interface to its optimiser.
+#include <spirv-tools/optimizer.hpp>
+
+extern "C" {
+#include "spirv/tools.h"
+}
+
+namespace
+{
+
+const spv_target_env environment = SPV_ENV_VULKAN_1_1;
+
+spvtools::MessageConsumer keep_first_error(SpBuf *reason)
+{
+    return [reason, start = reason->size](spv_message_level_t level, const char *,
+                                          const spv_position_t &, const char *text) {
+        if (level <= SPV_MSG_ERROR && reason->size == start)
+            sp_buf_puts(reason, text);
+    };
+}
+
+void add_folding_passes(spvtools::Optimizer &optimiser)
+{
+    using namespace spvtools;
+    optimiser.RegisterPass(CreateSimplificationPass())
+        .RegisterPass(CreateDeadBranchElimPass())
+        .RegisterPass(CreateAggressiveDCEPass());
+}
+
+void add_quick_passes(spvtools::Optimizer &optimiser)
+{
+    using namespace spvtools;
+    optimiser.RegisterPass(CreateWrapOpKillPass())
+        .RegisterPass(CreateDeadBranchElimPass())
+        .RegisterPass(CreateMergeReturnPass())
+        .RegisterPass(CreateInlineExhaustivePass())
+        .RegisterPass(CreateEliminateDeadFunctionsPass())
+        .RegisterPass(CreatePrivateToLocalPass())
+        .RegisterPass(CreateScalarReplacementPass(0))
+        .RegisterPass(CreateLocalAccessChainConvertPass())
+        .RegisterPass(CreateLocalSingleBlockLoadStoreElimPass())
+        .RegisterPass(CreateLocalSingleStoreElimPass())
+        .RegisterPass(CreateSSARewritePass());
+    add_folding_passes(optimiser);
+}
+
+} // namespace
+
+bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reason)
+{
+    // A pass runs once and is spent, so there is no optimiser to keep between calls.
+    spvtools::Optimizer optimiser(environment);
+    optimiser.SetMessageConsumer(keep_first_error(reason));
+    if (passes == SP_LEGALISE_FULL)
+        optimiser.RegisterLegalizationPasses();
+    // The quick list follows the full one, which unrolls loops but leaves the arrays they indexed.
+    if (passes == SP_FOR_SPEED)
+        optimiser.RegisterPerformancePasses();
+    else if (passes == SP_FOR_SIZE)
+        optimiser.RegisterSizePasses();
+    else if (passes == SP_FOLD)
+        add_folding_passes(optimiser.RegisterPass(spvtools::CreateDeadBranchElimPass()));
+    else
+        add_quick_passes(optimiser);
+
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    std::vector<uint32_t> words;
+    if (!optimiser.Run(reinterpret_cast<const uint32_t *>(input->data),
+                       input->size / sizeof(uint32_t), &words, options))
+        return false;
+    sp_buf_truncate(output, 0);
+    sp_buf_add(output, words.data(), words.size() * sizeof words[0]);
+    return true;
+}
+
+bool sp_validate(const SpBuf *binary, SpBuf *reason)
+{
+    const auto *words = reinterpret_cast<const uint32_t *>(binary->data);
+    const uint32_t minor = words[1] >> 8 & 0xff;
+    spvtools::SpirvTools tools(minor == 0   ? SPV_ENV_VULKAN_1_0
+                               : minor <= 3 ? SPV_ENV_VULKAN_1_1
+                               : minor <= 5 ? SPV_ENV_VULKAN_1_2
+                                            : SPV_ENV_VULKAN_1_3);
+    tools.SetMessageConsumer(keep_first_error(reason));
+    spvtools::ValidatorOptions options;
+    options.SetFriendlyNames(false);
+    options.SetRelaxBlockLayout(true); // HLSL's packing needs it; only Vulkan 1.0 does not imply it
+    return tools.Validate(words, binary->size / sizeof(uint32_t), options);
+}
+
+// Here because libspirv.h defines a constant, so that only one C file can include it.
+const char *sp_spirv_tools_version(void)
+{
+    return spvSoftwareVersionString();
+}

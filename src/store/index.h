@@ -1,0 +1,68 @@
+/* The index of a build folder, index.json: from a permutation to its files. */
+#ifndef SHADERPERM_STORE_INDEX_H
+#define SHADERPERM_STORE_INDEX_H
+
+#include "base/hash.h"
+#include "cond/table.h"
+#include "manifest/options.h"
+
+#define SP_INDEX_NAME "index.json"
+
+/* The leaves of a shader's table. These numbers are part of the file's format. */
+enum {
+    SP_LEAF_INVALID,
+    SP_LEAF_NOT_BUILT, /* valid or not, it was not selected */
+    SP_LEAF_FAILED,
+    SP_LEAF_FIRST_MODULE,
+};
+
+/* A kind of stored file: an SpTarget, or the reflection. */
+typedef unsigned SpStoredKind;
+enum { SP_STORED_REFLECTION = SP_TARGET_COUNT, SP_STORED_KIND_COUNT };
+
+typedef struct {
+    SpHash files[SP_STORED_KIND_COUNT]; /* the hash of each built file's content, which names it */
+} SpModule;
+
+typedef struct {
+    const char *name;
+    const char *entry;
+    SpStage stage;
+    const char *vertex; /* the name of the shader that feeds this one, or NULL */
+    unsigned targets;   /* a bit for each SpTarget that was built */
+    bool has_reflection;
+    const SpAxis *axes;
+    size_t axis_count;
+    const SpModule *modules; /* distinct, in the order of their first permutations */
+    size_t module_count;
+    SpTable table;
+} SpIndexShader;
+
+/* One of several parts of a build, which share its distinct sources among them. */
+typedef struct {
+    uint32_t number, count; /* from 1; both are 0 for a whole build */
+    SpHash build;           /* of all that the whole build compiles */
+} SpShard;
+enum { SP_MAX_SHARDS = 4096 };
+
+typedef struct {
+    bool is_complete; /* the build had no error */
+    const SpIndexShader *shaders;
+    size_t shader_count;
+    SpShard shard;
+} SpIndex;
+
+/* Whether the shader's modules have files of this kind. */
+static inline bool sp_index_shader_has(const SpIndexShader *shader, SpStoredKind kind)
+{
+    return kind == SP_STORED_REFLECTION ? shader->has_reflection : shader->targets >> kind & 1;
+}
+
+/* The permutations that have a module. The space is of the shader's axes. */
+SpSet sp_index_built(const SpIndexShader *shader, SpSpace *space);
+
+/* NULL after a setup error: the index is missing, damaged, or of a later version. The result lives
+ * in the arena, and its tables are sound. */
+const SpIndex *sp_index_read(const char *folder, SpArena *arena, SpDiags *diags);
+
+#endif

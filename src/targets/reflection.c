@@ -1,0 +1,65 @@
+/* docs/reflection.md describes the format. */
+#include "targets/cross.h"
+
+enum { REFLECTION_VERSION = 1 };
+
+static void add_glsl_slot(const SpSlot *slot, cJSON *object)
+{
+    if (slot->row == SP_GL_PLAIN_UNIFORM)
+        sp_json_add_string(object, "uniform", slot->name);
+    else if (slot->name)
+        sp_json_add_string(object, "name", slot->name);
+    else
+        sp_json_add_count(object, "binding", slot->index);
+    if (slot->sampler)
+        sp_json_add_string(object, "sampler", slot->sampler->name);
+}
+
+static void add_resources(const SpCross *cross, cJSON *list)
+{
+    static const char *const metal_rows[SP_ROW_COUNT] = {[SP_METAL_BUFFER] = "buffer",
+                                                         [SP_METAL_TEXTURE] = "texture",
+                                                         [SP_METAL_SAMPLER] = "sampler"};
+    struct {
+        cJSON *glsl, *msl;
+    } *places = sp_calloc(cross->resources.count + 1, sizeof *places), *place = places;
+    SP_EACH (resource, cross->resources) {
+        cJSON *object = sp_json_add_object(list, NULL);
+        sp_reflect_resource(cross->module, resource, object);
+        cJSON *spirv = sp_json_add_object(object, "spirv");
+        if (resource->set != SP_NO_SET) {
+            sp_json_add_count(spirv, "set", resource->set);
+            sp_json_add_count(spirv, "binding", resource->binding);
+        }
+        place->glsl = sp_json_add(object, "glsl", cJSON_CreateArray());
+        place++->msl = sp_json_add_object(object, "msl");
+    }
+    SP_EACH (slot, cross->glsl_slots)
+        add_glsl_slot(
+            slot, sp_json_add_object(places[slot->resource - cross->resources.items].glsl, NULL));
+    SP_EACH (slot, cross->msl_slots)
+        sp_json_add_count(places[slot->resource - cross->resources.items].msl,
+                          metal_rows[slot->row], slot->index);
+    free(places);
+}
+
+void sp_cross_reflect(SpCross *cross, SpStage stage, SpBuf *text)
+{
+    sp_find_glsl_slots(cross);
+    sp_find_msl_slots(cross);
+    cJSON *root = cJSON_CreateObject();
+    sp_json_add_count(root, "version", REFLECTION_VERSION);
+    sp_json_add_string(root, "stage", sp_stage_names[stage]);
+    cJSON *entry = sp_json_add_object(root, "entry");
+    sp_json_add_string(entry, "spirv", sp_inst_string(cross->module->entry_point, 3));
+    sp_json_add_string(entry, "glsl", "main");
+    sp_json_add_string(entry, "msl", sp_msl_entry_name(cross->module));
+    sp_reflect_stage(cross->module, root);
+    add_resources(cross, sp_json_add(root, "resources", cJSON_CreateArray()));
+
+    char *printed = cJSON_Print(root);
+    sp_buf_puts(text, printed);
+    sp_buf_putc(text, '\n');
+    cJSON_free(printed);
+    cJSON_Delete(root);
+}
