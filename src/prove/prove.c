@@ -120,7 +120,7 @@ static void find_channel(Prover *prover, uint32_t slot, unsigned index, SpChanne
 static void find_positions(Prover *prover)
 {
     static const char *const semantics[] = {"SV_Target", "COLOR"};
-    SpFields fields = {0};
+    SpEntryFields fields = {0};
     sp_source_list_fields(prover->compiled->source, prover->compiled->entry, &fields);
     SpSlotFacts *slots = prover->facts->slots;
     SP_EACH (field, fields) {

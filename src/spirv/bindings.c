@@ -167,7 +167,7 @@ static void bind(Binder *binder, const Resource *resource)
 
 static void bind_as_asked(Binder *binder, const Resource *resource)
 {
-    SpPlace place = sp_token_place(resource->position);
+    SpPlace place = sp_position_place(resource->position);
     const Resource *other = find_on_binding(binder, resource);
     SpDiag *diag = NULL;
     if (other)
@@ -185,7 +185,7 @@ static void bind_as_asked(Binder *binder, const Resource *resource)
                        "the registers of '%s' and '%s' overlap, which Direct3D would refuse",
                        other->name, resource->name);
     if (diag)
-        sp_diag_note(binder->messages, diag, sp_token_place(other->position),
+        sp_diag_note(binder->messages, diag, sp_position_place(other->position),
                      "'%s' is declared here", other->name);
     bind(binder, resource);
 }

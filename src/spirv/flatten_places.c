@@ -19,7 +19,7 @@ SpId sp_part_type(const SpModule *module, SpId type, uint32_t index)
 }
 
 /* Stops counting just past the limit. */
-uint32_t sp_cell_count(const SpPlaces *places, SpId type)
+uint32_t sp_cell_count(const SpCellPointers *places, SpId type)
 {
     uint32_t *count = &places->cell_counts[type];
     if (*count)
@@ -31,7 +31,7 @@ uint32_t sp_cell_count(const SpPlaces *places, SpId type)
     return *count;
 }
 
-static bool step_into(const SpPlaces *places, SpPlace *place, SpId index_id)
+static bool step_into(const SpCellPointers *places, SpCellPointer *place, SpId index_id)
 {
     const SpModule *module = places->module;
     const SpInst *type = sp_definition(module, place->type);
@@ -57,9 +57,9 @@ static bool step_into(const SpPlaces *places, SpPlace *place, SpId index_id)
 }
 
 /* Whether a pointer, as that word of the instruction, is used in a way that is followed. */
-static bool follow_use(const SpPlaces *places, const SpInst *inst, uint32_t word)
+static bool follow_use(const SpCellPointers *places, const SpInst *inst, uint32_t word)
 {
-    SpPlace place = places->by_id[inst->words[word]];
+    SpCellPointer place = places->by_id[inst->words[word]];
     switch (inst->op) {
     case SpvOpLoad:
         return inst->count == 4 && inst->type == place.type;
@@ -77,10 +77,10 @@ static bool follow_use(const SpPlaces *places, const SpInst *inst, uint32_t word
     }
 }
 
-SpPlaces sp_find_places(const SpModule *module)
+SpCellPointers sp_find_places(const SpModule *module)
 {
-    SpPlaces places = {module, SP_NEW(module->arena, SpPlace, module->ids.count),
-                       SP_NEW(module->arena, uint32_t, module->ids.count), module->ids.count};
+    SpCellPointers places = {module, SP_NEW(module->arena, SpCellPointer, module->ids.count),
+                             SP_NEW(module->arena, uint32_t, module->ids.count), module->ids.count};
     uint32_t cells = 0;
     SP_EACH_INST(inst, module)
     {
@@ -89,7 +89,7 @@ SpPlaces sp_find_places(const SpModule *module)
             continue;
         SpId type = sp_pointee(module, inst)->result;
         uint32_t count = sp_cell_count(&places, type);
-        places.by_id[inst->result] = (SpPlace){
+        places.by_id[inst->result] = (SpCellPointer){
             .variable = inst->result, .type = type, .cell = cells, .escapes = count > MAX_CELLS};
         cells += count > MAX_CELLS ? 0 : count;
     }
@@ -106,8 +106,8 @@ SpPlaces sp_find_places(const SpModule *module)
     return places;
 }
 
-const SpPlace *sp_place_of(const SpPlaces *places, SpId pointer)
+const SpCellPointer *sp_place_of(const SpCellPointers *places, SpId pointer)
 {
-    const SpPlace *place = pointer < places->id_count ? &places->by_id[pointer] : NULL;
+    const SpCellPointer *place = pointer < places->id_count ? &places->by_id[pointer] : NULL;
     return place && place->variable && !places->by_id[place->variable].escapes ? place : NULL;
 }

@@ -13,23 +13,23 @@ typedef struct {
     SpId cell_type;
     uint32_t depth, path[2];
     bool escapes; /* of a variable: it must stay in memory */
-} SpPlace;
+} SpCellPointer;
 
 typedef struct {
     const SpModule *module;
-    SpPlace *by_id;
+    SpCellPointer *by_id;
     uint32_t *cell_counts; /* by type; 0 while unknown */
     size_t id_count;       /* later ids are no places */
-} SpPlaces;
+} SpCellPointers;
 
 /* The tables live in the module's arena. */
-SpPlaces sp_find_places(const SpModule *module);
+SpCellPointers sp_find_places(const SpModule *module);
 /* NULL unless the pointer's variable can become values. */
-const SpPlace *sp_place_of(const SpPlaces *places, SpId pointer);
+const SpCellPointer *sp_place_of(const SpCellPointers *places, SpId pointer);
 
 /* 0 for a type that is one cell. */
 uint32_t sp_part_count(const SpModule *module, SpId type);
 SpId sp_part_type(const SpModule *module, SpId type, uint32_t index);
-uint32_t sp_cell_count(const SpPlaces *places, SpId type);
+uint32_t sp_cell_count(const SpCellPointers *places, SpId type);
 
 #endif

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     SpModule *module;
-    SpPlaces places;
+    SpCellPointers places;
     SP_VEC(IdState) ids;
     SP_VEC(Block) blocks;
     SP_VEC(Join) joins;
@@ -147,7 +147,7 @@ static void write_cells(Promoter *p, uint32_t cell, SpId type, Value value)
     }
 }
 
-static Value load(Promoter *p, const SpPlace *place)
+static Value load(Promoter *p, const SpCellPointer *place)
 {
     if (!place->depth)
         return read_cells(p, place->cell, place->type);
@@ -156,7 +156,7 @@ static Value load(Promoter *p, const SpPlace *place)
                 (uint32_t[]){place->type, 0, whole, place->path[0], place->path[1]});
 }
 
-static void store(Promoter *p, const SpPlace *place, Value value)
+static void store(Promoter *p, const SpCellPointer *place, Value value)
 {
     if (place->depth) {
         Value whole = read_cell(p, p->block, place->cell, place->cell_type);
@@ -178,7 +178,7 @@ static void discard(Promoter *p, SpInst *inst)
 /* False if it stays in memory. */
 static bool begin_variable(Promoter *p, SpInst *variable)
 {
-    const SpPlace *place = sp_place_of(&p->places, variable->result);
+    const SpCellPointer *place = sp_place_of(&p->places, variable->result);
     SpId initial = variable->count > 4 ? variable->words[4] : 0;
     if (place) {
         store(p, place, initial);
@@ -196,7 +196,8 @@ static bool begin_variable(Promoter *p, SpInst *variable)
 
 static void replace_access(Promoter *p, SpInst *inst)
 {
-    const SpPlace *place = sp_place_of(&p->places, inst->words[inst->op == SpvOpStore ? 1 : 3]);
+    const SpCellPointer *place =
+        sp_place_of(&p->places, inst->words[inst->op == SpvOpStore ? 1 : 3]);
     if (!place)
         return;
     if (inst->op == SpvOpLoad) {

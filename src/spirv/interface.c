@@ -79,11 +79,11 @@ static char *user_name(SpArena *arena, const char *name)
 }
 
 /* Prefers the field that has this semantic, among those of the path's last name. */
-static const SpField *find_field(const SpInterface *interface, const SpFields *fields,
-                                 const char *path, const char *semantic)
+static const SpEntryField *find_field(const SpInterface *interface, const SpEntryFields *fields,
+                                      const char *path, const char *semantic)
 {
     const char *name = strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
-    const SpField *found = NULL;
+    const SpEntryField *found = NULL;
     SP_EACH (field, *fields) {
         if (field->is_output != interface->is_output || strcmp(field->name, name) != 0)
             continue;
@@ -95,13 +95,13 @@ static const SpField *find_field(const SpInterface *interface, const SpFields *f
 }
 
 /* Members without semantics count up from that of the struct which holds them. */
-static void inherit_semantic(const SpInterface *interface, const SpFields *fields,
+static void inherit_semantic(const SpInterface *interface, const SpEntryFields *fields,
                              SpVarying *varying)
 {
     char *path = sp_arena_strdup(interface->module->arena, varying->name);
     while (*path) {
         *(strrchr(path, '.') ? strrchr(path, '.') : path) = '\0';
-        const SpField *outer = find_field(interface, fields, path, "");
+        const SpEntryField *outer = find_field(interface, fields, path, "");
         if (outer && *outer->semantic) {
             varying->name = path;
             varying->written = outer->semantic;
@@ -148,7 +148,7 @@ static void measure(const SpInterface *interface, const SpInst *variable, SpVary
         varying->semantic_size = across;
 }
 
-static SpVarying describe(const SpInterface *interface, const SpFields *fields,
+static SpVarying describe(const SpInterface *interface, const SpEntryFields *fields,
                           const SpInst *variable)
 {
     const SpModule *module = interface->module;
@@ -164,7 +164,7 @@ static SpVarying describe(const SpInterface *interface, const SpFields *fields,
         .is_pinned = location >= SP_LOCATION_MARK,
         .location = location,
     };
-    const SpField *field = find_field(interface, fields, varying.name, varying.written);
+    const SpEntryField *field = find_field(interface, fields, varying.name, varying.written);
     varying.position = field ? field->position : 0;
     if (field && semantic && *field->semantic)
         varying.written = field->semantic;
@@ -207,7 +207,7 @@ static bool is_built_in(const SpModule *module, const SpInst *variable)
            sp_decoration(module, type->result, 0, SpvDecorationBuiltIn);
 }
 
-static void list_varyings(SpInterface *interface, const SpFields *fields)
+static void list_varyings(SpInterface *interface, const SpEntryFields *fields)
 {
     SpvStorageClass storage = interface->is_output ? SpvStorageClassOutput : SpvStorageClassInput;
     SP_EACH_GLOBAL(inst, interface->module)
@@ -315,10 +315,10 @@ static void report_repeat(const SpInterface *interface, const SpVarying *a, cons
     if (is_reported(interface, second->position))
         return;
     SpDiag *diag =
-        sp_diag(interface->messages, SP_SHADER_ERROR, sp_token_place(second->position),
+        sp_diag(interface->messages, SP_SHADER_ERROR, sp_position_place(second->position),
                 "semantic '%s' of %s is already used by %s; give each its own", second->written,
                 label_of(interface, second->name), label_of(interface, first->name));
-    sp_diag_note(interface->messages, diag, sp_token_place(first->position), "%s has '%s' here",
+    sp_diag_note(interface->messages, diag, sp_position_place(first->position), "%s has '%s' here",
                  label_of(interface, first->name), first->written);
 }
 
@@ -336,8 +336,8 @@ static void check_varyings(SpInterface *interface)
     SP_EACH (varying, interface->varyings) {
         const char *fault = find_fault(interface, varying);
         if (fault && !is_reported(interface, varying->position))
-            sp_diag(interface->messages, SP_SHADER_ERROR, sp_token_place(varying->position), "%s",
-                    fault);
+            sp_diag(interface->messages, SP_SHADER_ERROR, sp_position_place(varying->position),
+                    "%s", fault);
         for (const SpVarying *earlier = interface->varyings.items;
              !fault && !are_attributes && earlier < varying; earlier++)
             if (share_semantic(earlier, varying) && !(earlier->is_pinned && varying->is_pinned))
@@ -346,7 +346,7 @@ static void check_varyings(SpInterface *interface)
 }
 
 /* Two outputs of one built-in become a single variable, so only the text shows them. */
-static void check_built_in_outputs(const SpInterface *interface, const SpFields *fields)
+static void check_built_in_outputs(const SpInterface *interface, const SpEntryFields *fields)
 {
     SP_VEC(SpVarying) seen = {0};
     SP_EACH (field, *fields) {
@@ -370,7 +370,7 @@ static void check_built_in_outputs(const SpInterface *interface, const SpFields 
 
 bool sp_assign_locations(SpModule *module, const SpSource *source, SpDiags *messages)
 {
-    SpFields fields = {0};
+    SpEntryFields fields = {0};
     sp_source_list_fields(source, sp_inst_string(module->entry_point, 3), &fields);
     for (int is_output = 0; is_output <= 1; is_output++) {
         SpInterface interface = {

@@ -112,7 +112,7 @@ static bool try_place(Board *board, SpVarying *varying, uint32_t location)
 
 static void report_no_room(const Board *board, const SpVarying *varying)
 {
-    sp_diag(board->interface->messages, SP_SHADER_ERROR, sp_token_place(varying->position),
+    sp_diag(board->interface->messages, SP_SHADER_ERROR, sp_position_place(varying->position),
             "'%s' does not fit in the %u locations of this stage", varying->name, board->limit);
 }
 
@@ -126,10 +126,10 @@ static void place_exactly(Board *board, SpVarying *varying, uint32_t location)
         return;
     }
     SpDiags *messages = board->interface->messages;
-    SpDiag *diag = sp_diag(messages, SP_SHADER_ERROR, sp_token_place(varying->position),
+    SpDiag *diag = sp_diag(messages, SP_SHADER_ERROR, sp_position_place(varying->position),
                            "'%s' and '%s' are both at location %u", owner->name, varying->name,
                            location > owner->location ? location : owner->location);
-    sp_diag_note(messages, diag, sp_token_place(owner->position), "'%s' is here", owner->name);
+    sp_diag_note(messages, diag, sp_position_place(owner->position), "'%s' is here", owner->name);
 }
 
 static void place_lowest(Board *board, SpVarying *varying)
@@ -156,7 +156,7 @@ static void warn_of_clash(const Board *board, const SpVarying *varying, const Sp
 {
     const SpSemantic *semantic = &varying->semantic;
     sp_diag(
-        board->interface->messages, SP_WARNING, sp_token_place(varying->position),
+        board->interface->messages, SP_WARNING, sp_position_place(varying->position),
         "'%s' and '%s' want the same location, so the next stage finds them only if it "
         "declares the same values; pin one in the manifest, as in \"locations\": {\"%s%.0u\": %u}",
         varying->written, *rival->written ? rival->written : rival->name, semantic->name,

@@ -9,7 +9,7 @@ enum { MAX_STRUCT_NESTING = 64 };
 
 typedef struct {
     const SpSource *source;
-    SpFields *fields;
+    SpEntryFields *fields;
     SpMap seen; /* structs, once for each kind of field */
     bool is_output, is_patch_constant;
     int nesting;
@@ -41,9 +41,9 @@ static uint32_t find_close(const Scan *scan, uint32_t at)
 static void add_field(Scan *scan, const char *name, uint32_t name_at, uint32_t after)
 {
     bool has_semantic = is_one_of(scan, after, ":");
-    SP_PUSH(*scan->fields, (SpField){name, has_semantic ? token_at(scan, after + 1) : "",
-                                     has_semantic ? after + 1 : name_at, scan->is_output,
-                                     scan->is_patch_constant});
+    SP_PUSH(*scan->fields, (SpEntryField){name, has_semantic ? token_at(scan, after + 1) : "",
+                                          has_semantic ? after + 1 : name_at, scan->is_output,
+                                          scan->is_patch_constant});
 }
 
 static void scan_range(Scan *scan, uint32_t at, uint32_t end);
@@ -138,7 +138,7 @@ static uint32_t find_patch_constant_function(const Scan *scan, uint32_t entry_at
     return 0;
 }
 
-void sp_source_list_fields(const SpSource *source, const char *entry, SpFields *fields)
+void sp_source_list_fields(const SpSource *source, const char *entry, SpEntryFields *fields)
 {
     Scan scan = {.source = source, .fields = fields};
     uint32_t entry_at = find_function(&scan, entry);

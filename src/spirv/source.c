@@ -64,7 +64,7 @@ static uint32_t read_number(Marker *marker, uint32_t position, const char *digit
 {
     unsigned long long number = strtoull(digits, NULL, 10);
     if (number > limit)
-        sp_diag(marker->messages, SP_SHADER_ERROR, sp_token_place(position),
+        sp_diag(marker->messages, SP_SHADER_ERROR, sp_position_place(position),
                 "the number in '%s' is over the limit of %u here",
                 sp_source_token(marker->source, position), limit);
     return (uint32_t)number;

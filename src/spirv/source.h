@@ -27,8 +27,8 @@ typedef struct {
     const char *semantic; /* as written, or "" */
     uint32_t position;    /* of the semantic, or else of the name */
     bool is_output, is_patch_constant;
-} SpField;
-typedef SP_VEC(SpField) SpFields;
+} SpEntryField;
+typedef SP_VEC(SpEntryField) SpEntryFields;
 
 /* Positions count tokens from 1. Owns its strings. */
 typedef struct {
@@ -54,9 +54,9 @@ bool sp_source_find_register(const SpSource *source, uint32_t binding, SpRegiste
 /* Whether a binding is exactly one that the marked text asks for. */
 bool sp_source_is_mark(const SpSource *source, uint32_t binding);
 /* Appends the fields that the entry point's declaration spells out. Typedefs are not followed. */
-void sp_source_list_fields(const SpSource *source, const char *entry, SpFields *fields);
+void sp_source_list_fields(const SpSource *source, const char *entry, SpEntryFields *fields);
 
-static inline SpPlace sp_token_place(uint32_t position)
+static inline SpPlace sp_position_place(uint32_t position)
 {
     SpPlace place = {NULL, position, 0};
     return place;

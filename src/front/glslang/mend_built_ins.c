@@ -96,7 +96,7 @@ void sp_refuse_unread_inputs(const SpModule *module, const SpSource *source, SpD
     for (const SpInst *inst = module->functions; inst; inst = inst->next)
         if (inst->op == SpvOpLoad || inst->op == SpvOpAccessChain)
             sp_map_put(&is_read, sp_key(inst->words[3], 0), 1);
-    SpFields fields = {0};
+    SpEntryFields fields = {0};
     sp_source_list_fields(source, sp_inst_string(module->entry_point, 3), &fields);
     SP_EACH_GLOBAL(inst, module)
     {
@@ -107,7 +107,7 @@ void sp_refuse_unread_inputs(const SpModule *module, const SpSource *source, SpD
         SP_EACH (field, fields) {
             if (!field->is_output && !sp_diags_status(messages) &&
                 !strcmp(field->name, sp_name_of(module, inst->result, SP_WHOLE)))
-                sp_diag(messages, SP_SHADER_ERROR, sp_token_place(field->position),
+                sp_diag(messages, SP_SHADER_ERROR, sp_position_place(field->position),
                         "glslang does not pass '%s' to a parameter; make it a member of a struct",
                         field->semantic);
         }

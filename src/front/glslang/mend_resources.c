@@ -59,7 +59,8 @@ static void mend_stride(SpModule *module, const SpInst *variable, const SpSource
     if (agrees && *stride == size)
         return;
     const char *name = sp_name_of(module, variable->result, SP_WHOLE);
-    sp_diag(messages, SP_WARNING, sp_token_place(sp_source_find_global(source, name, strlen(name))),
+    sp_diag(messages, SP_WARNING,
+            sp_position_place(sp_source_find_global(source, name, strlen(name))),
             "the elements of '%s' are padded as Vulkan requires, to %u bytes, where Direct3D packs "
             "them into %u; pad the type by hand so that both agree",
             name, *stride, size);
