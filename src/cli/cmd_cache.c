@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "cli/cache_flags.h"
 #include "cli/print.h"
-#include "driver/farm.h"
+#include "driver/job_files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static void act(SpCall *call, Action action, const SpCacheOptions *options, SpBu
     sp_buf_putc(table, '\n');
     SpStrings paths = {call->operands.items + 1, call->operands.count - 1, 0};
     if (action == IMPORT)
-        add_count(call, table, "imported", sp_farm_import(&paths, options, &call->diags));
+        add_count(call, table, "imported", sp_job_files_import(&paths, options, &call->diags));
     SpCacheUsage usage;
     if (action != PRUNE)
         usage = sp_cache_measure(options->folder);

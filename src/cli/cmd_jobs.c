@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "cli/print.h"
-#include "driver/farm.h"
+#include "driver/job_files.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,7 +17,7 @@ static const char *read_program(SpCall *call)
     return program;
 }
 
-static void report(SpCall *call, const SpBuildSummary *summary, SpFarmCounts counts)
+static void report(SpCall *call, const SpBuildSummary *summary, SpJobFileCounts counts)
 {
     sp_json_add_count(call->json, "permutations", summary->total.permutations);
     sp_json_add_count(call->json, "distinct_sources", summary->distinct_sources);
@@ -38,7 +38,7 @@ static void report(SpCall *call, const SpBuildSummary *summary, SpFarmCounts cou
 
 static void run(SpCall *call)
 {
-    SpFarmOptions options = {.folder = sp_flag_required(call, "--output", "-o DIR")};
+    SpJobFileOptions options = {.folder = sp_flag_required(call, "--output", "-o DIR")};
     options.batch_size = sp_flag_count(call, "--batch", 4096, 64);
     options.program = read_program(call);
     SpBuildOptions build = {.targets = sp_call_targets(call)};
@@ -47,10 +47,10 @@ static void run(SpCall *call)
     build.compiling = sp_call_compiler_options(call);
 
     SpBuildSummary summary = {0};
-    SpFarmCounts counts = {0};
+    SpJobFileCounts counts = {0};
     const SpManifest *manifest = sp_call_manifest(call);
     if (manifest)
-        counts = sp_farm_write_jobs(manifest, &build, &options, &summary, &call->diags);
+        counts = sp_job_files_write(manifest, &build, &options, &summary, &call->diags);
     report(call, &summary, counts);
     sp_build_summary_free(&summary);
 }

@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "cli/call.h"
-#include "driver/farm.h"
+#include "driver/job_files.h"
 
 static void run(SpCall *call)
 {
@@ -12,7 +12,7 @@ static void run(SpCall *call)
         limits.worker_count = 1;
     if (sp_call_failed(call))
         return;
-    SpRunCounts counts = sp_farm_run_jobs(jobs, results, &limits, &call->diags);
+    SpRunCounts counts = sp_job_files_run(jobs, results, &limits, &call->diags);
     sp_json_add_count(call->json, "jobs", counts.jobs);
     sp_json_add_count(call->json, "lost", counts.lost);
     if (counts.lost)

@@ -5,7 +5,7 @@
 #include "jobs/pool.h"
 
 #include "base/file.h"
-#include "jobs/make_tokens.h"
+#include "jobs/job_server.h"
 #include "jobs/record.h"
 #include "jobs/wire.h"
 #include "jobs/worker.h"
@@ -44,7 +44,7 @@ struct SpPool {
     SpTicket *taken;                  /* by each; shared with them */
     size_t live_count, next_to_serve; /* they are served in turn */
     size_t retiring_count;            /* of those alive, the ones that were told to end */
-    SpMakeTokens *tokens;             /* one for each worker but the first; NULL without make */
+    SpJobServer *tokens;              /* one for each worker but the first; NULL without make */
 };
 
 static size_t at_most(size_t value, size_t most)
@@ -82,7 +82,7 @@ SpPool *sp_pool_new(const SpWorkerLimits *limits)
         pool->done[i] = (struct pollfd){.fd = -1, .events = POLLIN};
     size_t descriptors = (size_t)sysconf(_SC_OPEN_MAX);
     size_t wanted = limits->worker_count ? limits->worker_count : count_cores();
-    pool->tokens = sp_make_tokens_open();
+    pool->tokens = sp_job_server_open();
     if (!pool->tokens && !limits->worker_count)
         wanted = at_most(wanted, sp_make_job_limit());
     pool->limits = *limits;
@@ -133,8 +133,8 @@ static bool start_needed_workers(SpPool *pool)
     bool may_start = true;
     for (size_t i = 0; may_start && needs_worker(pool); i++)
         may_start = pool->workers[i] ||
-                    (sp_make_tokens_hold(pool->tokens, pool->live_count) && start_worker(pool, i));
-    sp_make_tokens_hold(pool->tokens, pool->live_count ? pool->live_count - 1 : 0);
+                    (sp_job_server_hold(pool->tokens, pool->live_count) && start_worker(pool, i));
+    sp_job_server_hold(pool->tokens, pool->live_count ? pool->live_count - 1 : 0);
     return may_start || pool->live_count > 0;
 }
 
@@ -171,7 +171,7 @@ void sp_pool_free(SpPool *pool)
     for (size_t i = 0; i < MAX_WORKERS; i++)
         if (pool->workers[i])
             bury_worker(pool, i);
-    sp_make_tokens_close(pool->tokens);
+    sp_job_server_close(pool->tokens);
     for (size_t i = 0; i < pool->slot_count; i++)
         close(pool->files[i]);
     if (pool->queue[0] >= 0) {
@@ -210,7 +210,7 @@ static bool await_worker(SpPool *pool)
         if (!start_needed_workers(pool) || !retire_idle_workers(pool))
             return false;
         pool->done[count] =
-            (struct pollfd){.fd = needs_worker(pool) ? sp_make_tokens_descriptor(pool->tokens) : -1,
+            (struct pollfd){.fd = needs_worker(pool) ? sp_job_server_descriptor(pool->tokens) : -1,
                             .events = POLLIN};
         ready = poll(pool->done, count + 1, -1);
         if (ready < 0 && errno != EINTR)

@@ -2,15 +2,16 @@
  * named after their content move at once, since the old index does not mind them. The others wait
  * until all are written, so a full disk changes nothing. Stale files go after the index.
  *
- * A file is ours if its name is the hash of its content, or the old index or the ledger names it.
- * The ledger is extended before added files appear, so a kill leaves none unaccounted for. */
+ * A file is ours if its name is the hash of its content, or the old index or the file list names
+ * it. The file list is extended before added files appear, so a kill leaves none unaccounted for.
+ */
 #include "store/output.h"
 
 #include "base/file.h"
+#include "store/file_list.h"
 #include "store/files.h"
 #include "store/folder.h"
 #include "store/index_format.h"
-#include "store/ledger.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,7 +44,7 @@ struct SpOutput {
     SpMap taken;       /* the names of this build's files, and of their folders */
     SpStrings created; /* stored files that were not there before */
     SP_VEC(Move) moves;
-    SpLedger earlier, added;
+    SpFileList earlier, added;
     SpBuf scratch;
 };
 
@@ -107,7 +108,7 @@ SpOutput *sp_output_open(const SpOutputOptions *options, SpDiags *diags)
                 options->folder, sp_file_error(errno));
     } else if (sp_index_may_replace(options->folder, diags)) {
         clear_staging(output);
-        sp_ledger_read(&output->earlier, path_of(output, SP_LEDGER_NAME), output->arena);
+        sp_file_list_read(&output->earlier, path_of(output, SP_FILE_LIST_NAME), output->arena);
         return output;
     }
     sp_output_close(output);
@@ -207,7 +208,7 @@ static bool refuse_name(SpOutput *output, const char *name, const char *reason, 
 bool sp_output_add(SpOutput *output, const char *name, const void *bytes, size_t size,
                    SpDiags *diags)
 {
-    if (!sp_ledger_allows(name))
+    if (!sp_file_list_allows(name))
         return refuse_name(output, name, "this name is reserved, or not a plain path in the folder",
                            diags);
     if (!take_name(output, name))
@@ -215,13 +216,14 @@ bool sp_output_add(SpOutput *output, const char *name, const void *bytes, size_t
     Presence presence = compare(output, name, bytes, size);
     if (presence == NOT_A_FILE && errno == ENAMETOOLONG)
         return fail_to_write(output, name, diags);
-    if (presence == NOT_A_FILE || (presence == DIFFERENT && !sp_ledger_has(&output->earlier, name)))
+    if (presence == NOT_A_FILE ||
+        (presence == DIFFERENT && !sp_file_list_has(&output->earlier, name)))
         return refuse_name(output, name,
                            "something that shaderperm did not write is in the way of this file; "
                            "move it, or build into another folder",
                            diags);
     name = sp_arena_strdup(output->arena, name);
-    sp_ledger_add(&output->added, name, sp_hash(size ? bytes : "", size));
+    sp_file_list_add(&output->added, name, sp_hash(size ? bytes : "", size));
     return presence == SAME || plan_move(output, name, bytes, size, diags);
 }
 
@@ -293,15 +295,15 @@ static bool plan_own_file(SpOutput *output, const char *name, SpBuf *text, SpDia
     return is_planned;
 }
 
-static bool extend_ledger(SpOutput *output, SpDiags *diags)
+static bool extend_file_list(SpOutput *output, SpDiags *diags)
 {
     SpBuf text = {0};
-    sp_ledger_print(&output->earlier, &text);
-    sp_ledger_print(&output->added, &text);
+    sp_file_list_print(&output->earlier, &text);
+    sp_file_list_print(&output->added, &text);
     StagedName staged;
-    bool is_written =
-        (stage(output, text.data, text.size, &staged) && move(output, &staged, SP_LEDGER_NAME)) ||
-        fail_to_write(output, SP_LEDGER_NAME, diags);
+    bool is_written = (stage(output, text.data, text.size, &staged) &&
+                       move(output, &staged, SP_FILE_LIST_NAME)) ||
+                      fail_to_write(output, SP_FILE_LIST_NAME, diags);
     sp_buf_free(&text);
     return is_written;
 }
@@ -315,17 +317,17 @@ static bool make_moves(SpOutput *output, SpDiags *diags)
     return true;
 }
 
-/* The build stands by now. If this fails, the ledger merely names too much. */
-static void settle_ledger(SpOutput *output)
+/* The build stands by now. If this fails, the file list merely names too much. */
+static void settle_file_list(SpOutput *output)
 {
     if (!output->added.lines.count) {
-        unlinkat(output->folder, SP_LEDGER_NAME, 0);
+        unlinkat(output->folder, SP_FILE_LIST_NAME, 0);
         return;
     }
     SpBuf text = {0};
     SpDiags ignored = {0};
-    sp_ledger_print(&output->added, &text);
-    if (plan_own_file(output, SP_LEDGER_NAME, &text, &ignored))
+    sp_file_list_print(&output->added, &text);
+    if (plan_own_file(output, SP_FILE_LIST_NAME, &text, &ignored))
         make_moves(output, &ignored);
     sp_diags_free(&ignored);
 }
@@ -341,7 +343,7 @@ bool sp_output_commit(SpOutput *output, const SpIndex *index, SpDiags *diags)
     SpBuf text = {0};
     sp_index_print(index, &text);
     if (!plan_own_file(output, SP_INDEX_NAME, &text, diags) ||
-        (adds_files && !extend_ledger(output, diags)))
+        (adds_files && !extend_file_list(output, diags)))
         return false;
 
     SpStrings stale = {0};
@@ -350,7 +352,7 @@ bool sp_output_commit(SpOutput *output, const SpIndex *index, SpDiags *diags)
     if (output->is_committed) {
         SP_EACH (name, stale)
             remove_file(output, *name);
-        settle_ledger(output);
+        settle_file_list(output);
     }
     SP_VEC_FREE(stale);
     return output->is_committed;
@@ -373,8 +375,8 @@ void sp_output_close(SpOutput *output)
     sp_map_free(&output->taken);
     SP_VEC_FREE(output->created);
     SP_VEC_FREE(output->moves);
-    sp_ledger_free(&output->earlier);
-    sp_ledger_free(&output->added);
+    sp_file_list_free(&output->earlier);
+    sp_file_list_free(&output->added);
     sp_buf_free(&output->scratch);
     sp_arena_free(output->arena);
     free(output);

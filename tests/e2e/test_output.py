@@ -86,7 +86,7 @@ class Rebuilds(BuildCase):
         self.cached_build()
         self.assertEqual(snapshot(self.out), self.clean_build())
 
-    def test_a_ledger_cannot_reach_out_of_the_folder(self):
+    def test_a_file_list_cannot_reach_out_of_the_folder(self):
         self.family(PLAIN, {"A": [0]})
         self.cached_build()
         module = self.lookup("out", "S")
@@ -95,11 +95,11 @@ class Rebuilds(BuildCase):
         self.cached_build()
         self.assertTrue(outside.exists())
 
-    def test_a_ledger_of_another_version_removes_nothing(self):
+    def test_a_file_list_of_another_version_removes_nothing(self):
         self.family(PLAIN, {"A": [0]})
         self.cached_build("--pack")
-        ledger = self.out / ".shaderperm-files"
-        ledger.write_text(ledger.read_text().replace("files 1", "files 2"))
+        list = self.out / ".shaderperm-files"
+        list.write_text(list.read_text().replace("files 1", "files 2"))
         self.cached_build()
         self.assertTrue((self.out / "spirv.pack").exists())
 

@@ -1,6 +1,6 @@
 /* Three lines of text: the format, the toolchain, and the checksum of the rest. Then each item is
  * its key, its size and its bytes. */
-#include "jobs/parcel.h"
+#include "jobs/batch.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define FORMAT_VERSION "1"
-enum { MAX_PARCEL_SIZE = 1 << 30 };
+enum { MAX_BATCH_SIZE = 1 << 30 };
 
 typedef struct {
     SpHash key;
@@ -18,14 +18,14 @@ typedef struct {
 } ItemHead;
 
 static const char *const formats[] = {
-    [SP_PARCEL_JOBS] = "shaderperm-jobs ",
-    [SP_PARCEL_RESULTS] = "shaderperm-results ",
+    [SP_BATCH_JOBS] = "shaderperm-jobs ",
+    [SP_BATCH_RESULTS] = "shaderperm-results ",
 };
 
-void sp_parcel_print(SpParcelKind kind, const SpParcel *parcel, SpBuf *out)
+void sp_batch_print(SpBatchKind kind, const SpBatch *batch, SpBuf *out)
 {
     SpBuf body = {0};
-    SP_EACH (item, *parcel) {
+    SP_EACH (item, *batch) {
         ItemHead head = {item->key, item->bytes.size};
         sp_buf_add(&body, &head, sizeof head);
         sp_buf_add(&body, sp_buf_text(&item->bytes), item->bytes.size);
@@ -37,20 +37,20 @@ void sp_parcel_print(SpParcelKind kind, const SpParcel *parcel, SpBuf *out)
     sp_buf_free(&body);
 }
 
-static bool read_items(const char *at, const char *end, SpParcel *parcel)
+static bool read_items(const char *at, const char *end, SpBatch *batch)
 {
     for (ItemHead head; (size_t)(end - at) >= sizeof head; at += head.size) {
         memcpy(&head, at, sizeof head);
         at += sizeof head;
         if (head.size > (size_t)(end - at))
             return false;
-        SP_PUSH(*parcel, (SpParcelItem){.key = head.key});
-        sp_buf_add(&SP_LAST(*parcel).bytes, at, head.size);
+        SP_PUSH(*batch, (SpBatchItem){.key = head.key});
+        sp_buf_add(&SP_LAST(*batch).bytes, at, head.size);
     }
     return at == end;
 }
 
-static bool interpret(SpParcelKind kind, SpBuf *content, SpPlace place, SpParcel *parcel,
+static bool interpret(SpBatchKind kind, SpBuf *content, SpPlace place, SpBatch *batch,
                       SpDiags *diags)
 {
     char *rest = content->data, *end = content->data + content->size;
@@ -61,7 +61,7 @@ static bool interpret(SpParcelKind kind, SpBuf *content, SpPlace place, SpParcel
     size_t earlier_count = diags->count;
     if (!sp_starts_with(format, formats[kind])) {
         sp_diag(diags, SP_SETUP_ERROR, place, "this is not a file that 'shaderperm %s' wrote",
-                kind == SP_PARCEL_JOBS ? "jobs" : "run-job");
+                kind == SP_BATCH_JOBS ? "jobs" : "run-job");
     } else if (rest && (strcmp(format + strlen(formats[kind]), FORMAT_VERSION) != 0 ||
                         strcmp(toolchain, own.data) != 0)) {
         SpDiag *error = sp_diag(diags, SP_SETUP_ERROR, place,
@@ -71,31 +71,31 @@ static bool interpret(SpParcelKind kind, SpBuf *content, SpPlace place, SpParcel
         sp_diag_note(diags, error, place, "this program is %s", own.data);
     } else if (!rest ||
                strcmp(checksum, sp_hash_hex(sp_hash(rest, (size_t)(end - rest))).text) != 0 ||
-               !read_items(rest, end, parcel)) {
+               !read_items(rest, end, batch)) {
         sp_diag(diags, SP_SETUP_ERROR, place, "this file is damaged or cut short");
     }
     sp_buf_free(&own);
     return diags->count == earlier_count;
 }
 
-bool sp_parcel_read(SpParcelKind kind, const char *path, SpParcel *parcel, SpDiags *diags)
+bool sp_batch_read(SpBatchKind kind, const char *path, SpBatch *batch, SpDiags *diags)
 {
     SpBuf content = {0};
     SpPlace place = {.file = path};
-    bool is_read = sp_read_file(path, MAX_PARCEL_SIZE, &content);
+    bool is_read = sp_read_file(path, MAX_BATCH_SIZE, &content);
     if (is_read)
-        is_read = interpret(kind, &content, place, parcel, diags);
+        is_read = interpret(kind, &content, place, batch, diags);
     else
         sp_diag(diags, SP_SETUP_ERROR, place, "cannot read this file: %s", sp_file_error(errno));
     if (!is_read)
-        sp_parcel_free(parcel);
+        sp_batch_free(batch);
     sp_buf_free(&content);
     return is_read;
 }
 
-void sp_parcel_free(SpParcel *parcel)
+void sp_batch_free(SpBatch *batch)
 {
-    SP_EACH (item, *parcel)
+    SP_EACH (item, *batch)
         sp_buf_free(&item->bytes);
-    SP_VEC_FREE(*parcel);
+    SP_VEC_FREE(*batch);
 }

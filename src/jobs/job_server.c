@@ -1,4 +1,4 @@
-#include "jobs/make_tokens.h"
+#include "jobs/job_server.h"
 
 #include "base/buf.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@
 enum { MAX_TOKENS = 256 };
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-struct SpMakeTokens {
+struct SpJobServer {
     int descriptor;
     pid_t owner;
     char held[MAX_TOKENS]; /* make wants the same bytes back */
@@ -24,7 +24,7 @@ struct SpMakeTokens {
 };
 
 /* A signal handler has no other way to it. */
-static SpMakeTokens *volatile open_tokens;
+static SpJobServer *volatile open_tokens;
 
 /* Replaces `value` with the rest of the last flag that starts like this. */
 static bool find_flag(const char *prefix, SpBuf *value)
@@ -83,7 +83,7 @@ static int open_server(const char *address)
     return descriptor;
 }
 
-static void return_tokens(SpMakeTokens *tokens, size_t kept)
+static void return_tokens(SpJobServer *tokens, size_t kept)
 {
     while (tokens->count > kept && write(tokens->descriptor, &tokens->held[--tokens->count], 1) > 0)
         continue;
@@ -107,7 +107,7 @@ static sigset_t list_ending_signals(void)
     return set;
 }
 
-SpMakeTokens *sp_make_tokens_open(void)
+SpJobServer *sp_job_server_open(void)
 {
     SpBuf address = {0};
     int descriptor =
@@ -117,7 +117,7 @@ SpMakeTokens *sp_make_tokens_open(void)
     sp_buf_free(&address);
     if (descriptor < 0)
         return NULL;
-    SpMakeTokens *tokens = sp_calloc(1, sizeof *tokens);
+    SpJobServer *tokens = sp_calloc(1, sizeof *tokens);
     tokens->descriptor = descriptor;
     tokens->owner = getpid();
     open_tokens = tokens;
@@ -130,7 +130,7 @@ SpMakeTokens *sp_make_tokens_open(void)
     return tokens;
 }
 
-bool sp_make_tokens_hold(SpMakeTokens *tokens, size_t count)
+bool sp_job_server_hold(SpJobServer *tokens, size_t count)
 {
     if (!tokens || tokens->count == count)
         return true;
@@ -146,16 +146,16 @@ bool sp_make_tokens_hold(SpMakeTokens *tokens, size_t count)
     return tokens->count == count;
 }
 
-int sp_make_tokens_descriptor(const SpMakeTokens *tokens)
+int sp_job_server_descriptor(const SpJobServer *tokens)
 {
     return tokens ? tokens->descriptor : -1;
 }
 
-void sp_make_tokens_close(SpMakeTokens *tokens)
+void sp_job_server_close(SpJobServer *tokens)
 {
     if (!tokens)
         return;
-    sp_make_tokens_hold(tokens, 0);
+    sp_job_server_hold(tokens, 0);
     for (size_t i = 0; i < SP_COUNT_OF(ending_signals); i++)
         sigaction(ending_signals[i], &tokens->earlier[i], NULL);
     open_tokens = NULL;

@@ -1,4 +1,4 @@
-#include "store/ledger.h"
+#include "store/file_list.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -9,7 +9,7 @@
 
 #define HEADING "shaderperm-files 1"
 
-bool sp_ledger_allows(const char *name)
+bool sp_file_list_allows(const char *name)
 {
     if (strpbrk(name, "\r\n") || sp_starts_with(name, SP_RESERVED_PREFIX) ||
         strcmp(name, SP_INDEX_NAME) == 0 || sp_starts_with(name, SP_INDEX_NAME "/"))
@@ -24,18 +24,18 @@ bool sp_ledger_allows(const char *name)
     }
 }
 
-void sp_ledger_add(SpLedger *ledger, const char *name, SpHash content)
+void sp_file_list_add(SpFileList *list, const char *name, SpHash content)
 {
-    SP_PUSH(ledger->lines, (SpLedgerLine){name, content});
-    sp_map_put(&ledger->names, sp_hash_text(name), 1);
+    SP_PUSH(list->lines, (SpFileListLine){name, content});
+    sp_map_put(&list->names, sp_hash_text(name), 1);
 }
 
-bool sp_ledger_has(const SpLedger *ledger, const char *name)
+bool sp_file_list_has(const SpFileList *list, const char *name)
 {
-    return sp_map_get(&ledger->names, sp_hash_text(name));
+    return sp_map_get(&list->names, sp_hash_text(name));
 }
 
-void sp_ledger_read(SpLedger *ledger, const char *path, SpArena *arena)
+void sp_file_list_read(SpFileList *list, const char *path, SpArena *arena)
 {
     SpBuf text = {0};
     sp_read_file(path, SP_MAX_STORED_SIZE, &text);
@@ -46,21 +46,21 @@ void sp_ledger_read(SpLedger *ledger, const char *path, SpArena *arena)
     for (const char *line; (line = strsep(&rest, "\r\n"));) {
         SpHash content;
         if (sp_parse_hash(line, &content) && line[SP_HASH_DIGITS] == ' ' &&
-            sp_ledger_allows(line + SP_HASH_DIGITS + 1))
-            sp_ledger_add(ledger, line + SP_HASH_DIGITS + 1, content);
+            sp_file_list_allows(line + SP_HASH_DIGITS + 1))
+            sp_file_list_add(list, line + SP_HASH_DIGITS + 1, content);
     }
 }
 
-void sp_ledger_print(const SpLedger *ledger, SpBuf *out)
+void sp_file_list_print(const SpFileList *list, SpBuf *out)
 {
     if (!out->size)
         sp_buf_puts(out, HEADING "\n");
-    SP_EACH (line, ledger->lines)
+    SP_EACH (line, list->lines)
         sp_buf_printf(out, "%s %s\n", sp_hash_hex(line->content).text, line->name);
 }
 
-void sp_ledger_free(SpLedger *ledger)
+void sp_file_list_free(SpFileList *list)
 {
-    SP_VEC_FREE(ledger->lines);
-    sp_map_free(&ledger->names);
+    SP_VEC_FREE(list->lines);
+    sp_map_free(&list->names);
 }

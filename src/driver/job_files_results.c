@@ -1,8 +1,8 @@
 /* From a file of jobs to a file of results, and from there into the cache. */
 #include "base/file.h"
 #include "base/text.h"
-#include "driver/farm.h"
-#include "jobs/parcel.h"
+#include "driver/job_files.h"
+#include "jobs/batch.h"
 #include "jobs/pool.h"
 #include "jobs/results.h"
 #include "jobs/wire.h"
@@ -22,14 +22,14 @@ static bool may_be_kept(const SpBuf *encoded)
 
 /* Replaces each job with its result, or with nothing if it is lost. False leaves the reason in
  * errno. */
-static bool compile_items(SpParcel *parcel, SpPool *pool)
+static bool compile_items(SpBatch *batch, SpPool *pool)
 {
-    for (size_t sent = 0, done = 0; done < parcel->count;) {
+    for (size_t sent = 0, done = 0; done < batch->count;) {
         SpJob job;
         SpOutcome outcome;
-        if (sent < parcel->count && sp_pool_has_room(pool)) {
+        if (sent < batch->count && sp_pool_has_room(pool)) {
             errno = EINVAL;
-            if (!sp_job_decode(&parcel->items[sent].bytes, &job) ||
+            if (!sp_job_decode(&batch->items[sent].bytes, &job) ||
                 !sp_pool_submit(pool, &job, sent))
                 return false;
             sent++;
@@ -37,7 +37,7 @@ static bool compile_items(SpParcel *parcel, SpPool *pool)
         }
         if (!sp_pool_collect(pool, &outcome))
             return false;
-        SpBuf *bytes = &parcel->items[outcome.tag].bytes;
+        SpBuf *bytes = &batch->items[outcome.tag].bytes;
         sp_buf_free(bytes);
         if (outcome.end == SP_JOB_FINISHED && may_be_kept(outcome.result))
             sp_buf_add(bytes, outcome.result->data, outcome.result->size);
@@ -46,48 +46,48 @@ static bool compile_items(SpParcel *parcel, SpPool *pool)
     return true;
 }
 
-static void write_results(SpParcel *parcel, const char *path, SpDiags *diags)
+static void write_results(SpBatch *batch, const char *path, SpDiags *diags)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < parcel->count; i++)
-        if (parcel->items[i].bytes.size)
-            parcel->items[kept++] = parcel->items[i];
-    parcel->count = kept;
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->items[i].bytes.size)
+            batch->items[kept++] = batch->items[i];
+    batch->count = kept;
     SpBuf content = {0};
-    sp_parcel_print(SP_PARCEL_RESULTS, parcel, &content);
+    sp_batch_print(SP_BATCH_RESULTS, batch, &content);
     if (!sp_write_file(path, content.data, content.size))
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write '%s': %s", path,
                 sp_file_error(errno));
     sp_buf_free(&content);
 }
 
-SpRunCounts sp_farm_run_jobs(const char *jobs_path, const char *results_path,
+SpRunCounts sp_job_files_run(const char *jobs_path, const char *results_path,
                              const SpWorkerLimits *limits, SpDiags *diags)
 {
-    SpParcel parcel = {0};
-    if (!sp_parcel_read(SP_PARCEL_JOBS, jobs_path, &parcel, diags))
+    SpBatch batch = {0};
+    if (!sp_batch_read(SP_BATCH_JOBS, jobs_path, &batch, diags))
         return (SpRunCounts){0};
-    SpRunCounts counts = {.jobs = parcel.count};
+    SpRunCounts counts = {.jobs = batch.count};
     SpPool *pool = sp_pool_new(limits);
-    if (pool && compile_items(&parcel, pool))
-        write_results(&parcel, results_path, diags);
+    if (pool && compile_items(&batch, pool))
+        write_results(&batch, results_path, diags);
     else
         sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = jobs_path}, "cannot run these jobs: %s",
                 strerror(errno));
-    counts.lost = counts.jobs - parcel.count;
+    counts.lost = counts.jobs - batch.count;
     sp_pool_free(pool);
-    sp_parcel_free(&parcel);
+    sp_batch_free(&batch);
     return counts;
 }
 
 static size_t import_file(const char *path, SpCache *cache, SpDiags *diags)
 {
-    SpParcel parcel = {0};
+    SpBatch batch = {0};
     size_t count = 0;
-    sp_parcel_read(SP_PARCEL_RESULTS, path, &parcel, diags);
-    SP_EACH (item, parcel)
+    sp_batch_read(SP_BATCH_RESULTS, path, &batch, diags);
+    SP_EACH (item, batch)
         count += may_be_kept(&item->bytes) && sp_cache_put(cache, item->key, &item->bytes);
-    sp_parcel_free(&parcel);
+    sp_batch_free(&batch);
     return count;
 }
 
@@ -106,7 +106,7 @@ static size_t import_folder(const char *path, SpCache *cache, SpDiags *diags)
     return count;
 }
 
-size_t sp_farm_import(const SpStrings *paths, const SpCacheOptions *options, SpDiags *diags)
+size_t sp_job_files_import(const SpStrings *paths, const SpCacheOptions *options, SpDiags *diags)
 {
     SpCache *cache = sp_cache_open(options);
     size_t count = 0;
