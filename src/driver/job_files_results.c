@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "driver/job_files.h"
-#include "jobs/batch.h"
+#include "jobs/job_file.h"
 #include "jobs/pool.h"
 #include "jobs/results.h"
 #include "jobs/wire.h"
@@ -22,22 +22,21 @@ static bool may_be_kept(const SpBuf *encoded)
 
 /* Replaces each job with its result, or with nothing if it is lost. False leaves the reason in
  * errno. */
-static bool compile_items(SpBatch *batch, SpPool *pool)
+static bool compile_items(SpJobFile *file, SpPool *pool)
 {
-    for (size_t sent = 0, done = 0; done < batch->count;) {
+    for (size_t sent = 0, done = 0; done < file->count;) {
         SpJob job;
         SpOutcome outcome;
-        if (sent < batch->count && sp_pool_has_room(pool)) {
+        if (sent < file->count && sp_pool_has_room(pool)) {
             errno = EINVAL;
-            if (!sp_job_decode(&batch->items[sent].bytes, &job) ||
-                !sp_pool_submit(pool, &job, sent))
+            if (!sp_job_decode(&file->items[sent].bytes, &job) || !sp_pool_submit(pool, &job, sent))
                 return false;
             sent++;
             continue;
         }
         if (!sp_pool_collect(pool, &outcome))
             return false;
-        SpBuf *bytes = &batch->items[outcome.tag].bytes;
+        SpBuf *bytes = &file->items[outcome.tag].bytes;
         sp_buf_free(bytes);
         if (outcome.end == SP_JOB_FINISHED && may_be_kept(outcome.result))
             sp_buf_add(bytes, outcome.result->data, outcome.result->size);
@@ -46,15 +45,15 @@ static bool compile_items(SpBatch *batch, SpPool *pool)
     return true;
 }
 
-static void write_results(SpBatch *batch, const char *path, SpDiags *diags)
+static void write_results(SpJobFile *file, const char *path, SpDiags *diags)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->items[i].bytes.size)
-            batch->items[kept++] = batch->items[i];
-    batch->count = kept;
+    for (size_t i = 0; i < file->count; i++)
+        if (file->items[i].bytes.size)
+            file->items[kept++] = file->items[i];
+    file->count = kept;
     SpBuf content = {0};
-    sp_batch_print(SP_BATCH_RESULTS, batch, &content);
+    sp_job_file_print(SP_FILE_OF_RESULTS, file, &content);
     if (!sp_write_file(path, content.data, content.size))
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write '%s': %s", path,
                 sp_file_error(errno));
@@ -64,30 +63,30 @@ static void write_results(SpBatch *batch, const char *path, SpDiags *diags)
 SpRunCounts sp_job_files_run(const char *jobs_path, const char *results_path,
                              const SpWorkerLimits *limits, SpDiags *diags)
 {
-    SpBatch batch = {0};
-    if (!sp_batch_read(SP_BATCH_JOBS, jobs_path, &batch, diags))
+    SpJobFile file = {0};
+    if (!sp_job_file_read(SP_FILE_OF_JOBS, jobs_path, &file, diags))
         return (SpRunCounts){0};
-    SpRunCounts counts = {.jobs = batch.count};
+    SpRunCounts counts = {.jobs = file.count};
     SpPool *pool = sp_pool_new(limits);
-    if (pool && compile_items(&batch, pool))
-        write_results(&batch, results_path, diags);
+    if (pool && compile_items(&file, pool))
+        write_results(&file, results_path, diags);
     else
         sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = jobs_path}, "cannot run these jobs: %s",
                 strerror(errno));
-    counts.lost = counts.jobs - batch.count;
+    counts.lost = counts.jobs - file.count;
     sp_pool_free(pool);
-    sp_batch_free(&batch);
+    sp_job_file_free(&file);
     return counts;
 }
 
 static size_t import_file(const char *path, SpCache *cache, SpDiags *diags)
 {
-    SpBatch batch = {0};
+    SpJobFile file = {0};
     size_t count = 0;
-    sp_batch_read(SP_BATCH_RESULTS, path, &batch, diags);
-    SP_EACH (item, batch)
+    sp_job_file_read(SP_FILE_OF_RESULTS, path, &file, diags);
+    SP_EACH (item, file)
         count += may_be_kept(&item->bytes) && sp_cache_put(cache, item->key, &item->bytes);
-    sp_batch_free(&batch);
+    sp_job_file_free(&file);
     return count;
 }
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "driver/job_files.h"
-#include "jobs/batch.h"
+#include "jobs/job_file.h"
 #include "jobs/wire.h"
 #include "store/names.h"
 
@@ -22,7 +22,7 @@ typedef struct {
     const SpJobFileOptions *options;
     SpArena *arena;
     SpDiags *diags;
-    SpBatch batch;
+    SpJobFile batch;
     size_t batch_bytes, job_count;
     SP_VEC(SpHash) batches; /* the files so far */
 } Writer;
@@ -102,17 +102,17 @@ static void close_batch(Writer *writer)
     if (!writer->batch.count)
         return;
     SpBuf content = {0};
-    sp_batch_print(SP_BATCH_JOBS, &writer->batch, &content);
+    sp_job_file_print(SP_FILE_OF_JOBS, &writer->batch, &content);
     SP_PUSH(writer->batches, sp_hash(content.data, content.size));
     save(writer, name_file(writer, SP_LAST(writer->batches), SP_JOBS_SUFFIX), &content);
-    sp_batch_free(&writer->batch);
+    sp_job_file_free(&writer->batch);
     writer->batch_bytes = 0;
 }
 
 static void add_job(void *context, SpHash key, const SpJob *job)
 {
     Writer *writer = context;
-    SpBatchItem item = {.key = key};
+    SpJobFileItem item = {.key = key};
     sp_job_encode(job, &item.bytes);
     SP_PUSH(writer->batch, item);
     writer->job_count++;
