@@ -6,15 +6,20 @@ LINT_STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp,$(LINTED)))
 TIDY := clang-tidy --quiet $(addprefix --extra-arg=,-fno-caret-diagnostics \
     -Xclang -analyzer-config -Xclang mode=shallow)
 
-.PHONY: lint run-lint format
+.PHONY: lint run-lint lint-headers format
 lint:
 	@mk/packages.sh install $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) --no-print-directory run-lint
 
-run-lint: $(LINT_STAMPS)
+run-lint: $(LINT_STAMPS) lint-headers
 	@clang-format --dry-run --Werror $(LINTED)
 	@mk/layers.sh
 	@echo "lint: $(words $(LINTED)) files are clean"
+
+# All headers in one file: a name that means two things then fails here, not in a later change.
+lint-headers: | $(GENERATED)
+	@find src -name '*.h' | LC_ALL=C sort | sed 's|src/\(.*\)|#include "\1"|' | \
+	    $(CC) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CFLAGS) -Werror -Wredundant-decls -fsyntax-only -x c -
 
 format:
 	@clang-format -i $(LINTED)

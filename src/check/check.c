@@ -66,12 +66,12 @@ static void compile(SpChecker *checker, SpSubject *subject)
                                                   .context = subject});
 }
 
-void sp_check_add_witness(SpChecker *checker, SpSlice *slice)
+void sp_check_add_writer(SpChecker *checker, SpSlice *slice)
 {
-    SpSubject *witness = new_subject(slice);
-    SP_PUSH(checker->witnesses, witness);
-    if (sp_place_targets(slice->family, &witness->shown.placements, checker->diags))
-        compile(checker, witness);
+    SpSubject *writer = new_subject(slice);
+    SP_PUSH(checker->extra_writers, writer);
+    if (sp_place_targets(slice->family, &writer->shown.placements, checker->diags))
+        compile(checker, writer);
     sp_compiler_finish(checker->compiler);
 }
 
@@ -165,12 +165,12 @@ void sp_check_free(SpCheck *check)
     SpChecker *checker = check->state;
     SP_EACH (subject, checker->subjects)
         free_subject(*subject);
-    SP_EACH (witness, checker->witnesses)
-        free_subject(*witness);
+    SP_EACH (writer, checker->extra_writers)
+        free_subject(*writer);
     if (checker->families)
         sp_families_free(checker->families);
     SP_VEC_FREE(checker->subjects);
-    SP_VEC_FREE(checker->witnesses);
+    SP_VEC_FREE(checker->extra_writers);
     SP_VEC_FREE(checker->shader_names);
     free(checker);
     SP_VEC_FREE(check->shaders);

@@ -31,8 +31,7 @@ static void find_origins(const SpSubject *subject, size_t class_index, uint32_t 
         SP_PUSH(*origins, (SpOrigin){subject->family->shader->place, class_->when});
 }
 
-SpPlace sp_position_place(const SpSubject *subject, size_t class_index, uint32_t position,
-                          SpSet when)
+SpPlace sp_member_place(const SpSubject *subject, size_t class_index, uint32_t position, SpSet when)
 {
     SpChoice point[SP_MAX_AXES];
     sp_set_first(subject->family->space, when, point);
@@ -87,8 +86,8 @@ static void find_from(SpFindings *findings, SpVerdict verdict, SpOrigin origin, 
     SpHash key =
         sp_hash_field(sp_key(verdict, 0), "note", note ? note : "", note ? strlen(note) : 0);
     for (size_t i = 1; i < trail.count; i++) {
-        SpPlace place = sp_position_place(findings->subject, trail.class_index, trail.positions[i],
-                                          origin.when);
+        SpPlace place =
+            sp_member_place(findings->subject, trail.class_index, trail.positions[i], origin.when);
         if (place.line != last.line || strcmp(place.file, last.file) != 0) {
             last = places[count++] = place;
             key = with_line(key, place);

@@ -1,9 +1,9 @@
 /* A pass that reads a target, against the pass that writes it.
  *
  * A channel is worth reading if some paired permutation of the writer makes it vary, or two give it
- * different constants. One such witness settles the matter, but to convict takes all of them, also
- * those that --only or --sample left out. So more of the writer is compiled while doubt remains:
- * first a sample, which is enough for a sound read of a huge family, and then the rest. */
+ * different constants. One such permutation settles the matter, but to convict takes all of them,
+ * also those that --only or --sample left out. So more of the writer is compiled while doubt
+ * remains: first a sample, which is enough for a sound read of a huge family, and then the rest. */
 #include "check/state.h"
 
 #include <string.h>
@@ -119,7 +119,7 @@ static SpSet find_doubted(const Reading *reading)
 }
 
 /* Compiles the pairs of the permutations in doubt, or at most `sample` of them unless that is 0. */
-static void call_witness(Reading *reading, uint64_t sample)
+static void compile_more_of_writer(Reading *reading, uint64_t sample)
 {
     SpChecker *checker = reading->checker;
     SpSet doubted = find_doubted(reading);
@@ -139,8 +139,8 @@ static void call_witness(Reading *reading, uint64_t sample)
         sp_family_free(family);
         return;
     }
-    sp_check_add_witness(checker, slice);
-    hear(reading, SP_LAST(checker->witnesses));
+    sp_check_add_writer(checker, slice);
+    hear(reading, SP_LAST(checker->extra_writers));
     reading->has_seen_all |= family->selected == pairs;
 }
 
@@ -200,7 +200,7 @@ static void bring(const Reading *reading, Charge *charge, SpSet where, SpVerdict
     bool is_sure = independence(reading, charge->case_, charge->channel) == SP_VIOLATED;
     SpDiag *diag = sp_find_at(
         charge->findings, is_sure ? verdict : SP_UNKNOWN, when,
-        sp_position_place(reader, class_index, find_read(reading, class_index), when),
+        sp_member_place(reader, class_index, find_read(reading, class_index), when),
         sp_arena_printf(family->arena, "the output %s on %s.%c, %s",
                         is_sure ? "depends" : "may depend", reading->claim->read->target->name,
                         SP_CHANNEL_LETTERS[charge->channel], what));
@@ -219,8 +219,8 @@ static void bring(const Reading *reading, Charge *charge, SpSet where, SpVerdict
         SpTrail trail = sp_channel_trail(holding->writer, example->class_index,
                                          example->placement->slot, charge->channel);
         sp_diag_note(&charge->findings->diags, diag,
-                     sp_position_place(holding->writer, example->class_index,
-                                       trail.positions[trail.count - 1], example->when),
+                     sp_member_place(holding->writer, example->class_index,
+                                     trail.positions[trail.count - 1], example->when),
                      "the constant comes from here");
     }
 }
@@ -278,10 +278,10 @@ void sp_judge_read(SpChecker *checker, SpSubject *reader, const SpClaimPlan *cla
                     sp_or(family->space, reading.may_depend[channel], case_->when);
     SP_EACH (subject, checker->subjects)
         hear(&reading, *subject);
-    SP_EACH (witness, checker->witnesses)
-        hear(&reading, *witness);
-    call_witness(&reading, FIRST_SAMPLE);
-    call_witness(&reading, 0);
+    SP_EACH (writer, checker->extra_writers)
+        hear(&reading, *writer);
+    compile_more_of_writer(&reading, FIRST_SAMPLE);
+    compile_more_of_writer(&reading, 0);
 
     SpFindings findings = {.subject = reader};
     for (unsigned channel = 0; channel < 4; channel++) {

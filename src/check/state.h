@@ -43,16 +43,16 @@ typedef struct SpChecker {
     SpStrings shader_names;
     SpFamilies *families;
     SpCompiler *compiler;
-    SP_VEC(SpSubject *) subjects;  /* the selected shaders */
-    SP_VEC(SpSubject *) witnesses; /* parts of writers, compiled only for the sake of a read */
+    SP_VEC(SpSubject *) subjects;      /* the selected shaders */
+    SP_VEC(SpSubject *) extra_writers; /* parts of writers, compiled only for a read */
 } SpChecker;
 
 /* check.c */
 
-/* Takes a slice of a writer and its family, compiles it, and adds it to the witnesses. */
-void sp_check_add_witness(SpChecker *checker, SpSlice *slice);
+/* Takes a slice of a writer and its family, compiles it, and adds it to the extra writers. */
+void sp_check_add_writer(SpChecker *checker, SpSlice *slice);
 
-/* check_plan.c */
+/* plan.c */
 
 /* Lists the shader's claims. False after a setup error. */
 bool sp_plan_claims(SpSubject *subject, SpDiags *diags);
@@ -61,14 +61,14 @@ const char *sp_plan_class(SpSubject *subject, size_t class_index);
 /* The channels that a contract is about, as letters of rgba. */
 const char *sp_contract_channels(const SpContract *contract, const SpFormat *format);
 
-/* check_names.c */
+/* names.c */
 
 /* Gives each claim its value_name. False after a setup error for a name that means nothing. */
 bool sp_resolve_names(SpSubject *subject, SpDiags *diags);
 /* False after a setup error, if the compiler's answers show that the claim's name is wrong. */
 bool sp_confirm_name(const SpSubject *subject, const SpClaimPlan *claim, SpDiags *diags);
 
-/* check_findings.c */
+/* findings.c */
 
 /* The ways in which one claim or rule fails. Set `subject`, and zero the rest. */
 typedef struct {
@@ -90,8 +90,8 @@ typedef struct {
 SpTrail sp_channel_trail(const SpSubject *subject, size_t class_index, uint32_t slot,
                          unsigned channel);
 /* Where the position stands for the first permutation of `when`, a part of that class. */
-SpPlace sp_position_place(const SpSubject *subject, size_t class_index, uint32_t position,
-                          SpSet when);
+SpPlace sp_member_place(const SpSubject *subject, size_t class_index, uint32_t position,
+                        SpSet when);
 /* Returns the finding, for notes to be added with &findings->diags; or NULL if it is not new. */
 SpDiag *sp_find_at(SpFindings *findings, SpVerdict verdict, SpSet when, SpPlace place,
                    const char *message);
@@ -103,7 +103,7 @@ void sp_find(SpFindings *findings, SpVerdict verdict, SpSet when, SpTrail trail,
 void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDiags *diags);
 void sp_findings_free(SpFindings *findings);
 
-/* check_words.c */
+/* words.c */
 
 /* "GBufferD.rg" for the channels of a mask, or the bare name for all those of the format. */
 const char *sp_channels_name(SpArena *arena, const SpPlacement *placement, unsigned mask);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Shaders that share their headers and axes often have the same answer. */
-static void add_answer(SpQuestion *question)
+static void add_answer(SpExplainRequest *question)
 {
     const SpFamily *family = question->family;
     const SpShader *shaders = family->manifest->shaders;
@@ -35,7 +35,7 @@ static void warn_of_errors(SpCall *call, SpFamily *family)
 
 static void explain_family(SpCall *call, SpFamily *family, void *context)
 {
-    SpQuestion *question = context;
+    SpExplainRequest *question = context;
     question->family = family;
     sp_buf_truncate(&question->text, 0);
     if (question->subject) {
@@ -52,7 +52,7 @@ static void explain_family(SpCall *call, SpFamily *family, void *context)
     }
 }
 
-static void read_subject(SpQuestion *question)
+static void read_subject(SpExplainRequest *question)
 {
     SpCall *call = question->call;
     const char *word = call->operands.count > 1 ? call->operands.items[1] : NULL;
@@ -75,7 +75,7 @@ static void read_subject(SpQuestion *question)
 static void run(SpCall *call)
 {
     SpSelection selection = sp_call_selection(call);
-    SpQuestion question = {call, .is_one_permutation = selection.define_count > 0};
+    SpExplainRequest question = {call, .is_one_permutation = selection.define_count > 0};
     read_subject(&question);
     selection.record_events = question.subject;
     bool is_macro = question.subject && !question.line;

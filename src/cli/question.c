@@ -2,13 +2,13 @@
 
 #include "cond/formula.h"
 
-static const char *formula(const SpQuestion *question, SpSet set)
+static const char *formula(const SpExplainRequest *question, SpSet set)
 {
     SpFamily *family = question->family;
     return sp_set_formula(family->space, set, family->valid, family->arena);
 }
 
-cJSON *sp_answer_entry(SpQuestion *question, const char *list)
+cJSON *sp_answer_entry(SpExplainRequest *question, const char *list)
 {
     cJSON *entries = cJSON_GetObjectItemCaseSensitive(question->call->json, list);
     cJSON *entry = sp_json_add_object(entries, NULL);
@@ -16,7 +16,7 @@ cJSON *sp_answer_entry(SpQuestion *question, const char *list)
     return entry;
 }
 
-void sp_record_set(const SpQuestion *question, cJSON *entry, SpSet set)
+void sp_record_set(const SpExplainRequest *question, cJSON *entry, SpSet set)
 {
     sp_json_add_string(entry, "condition", formula(question, set));
     sp_json_add_count(entry, "count", sp_set_count(question->family->space, set));
@@ -28,7 +28,8 @@ void sp_record_place(cJSON *entry, SpPlace place)
     sp_json_add(entry, "line", place.line ? cJSON_CreateNumber(place.line) : cJSON_CreateNull());
 }
 
-void sp_record_guards(const SpQuestion *question, cJSON *entry, const SpGuard *guards, size_t count)
+void sp_record_guards(const SpExplainRequest *question, cJSON *entry, const SpGuard *guards,
+                      size_t count)
 {
     cJSON *list = cJSON_AddArrayToObject(entry, "guards");
     for (size_t i = 0; i < count; i++) {
@@ -40,7 +41,7 @@ void sp_record_guards(const SpQuestion *question, cJSON *entry, const SpGuard *g
     }
 }
 
-void sp_say_set(SpQuestion *question, SpSet set)
+void sp_say_set(SpExplainRequest *question, SpSet set)
 {
     SpFamily *family = question->family;
     if (question->is_one_permutation)
@@ -53,7 +54,7 @@ void sp_say_set(SpQuestion *question, SpSet set)
     sp_buf_putc(&question->text, '\n');
 }
 
-void sp_say_line(SpQuestion *question, int indent, const char *before, const char *text,
+void sp_say_line(SpExplainRequest *question, int indent, const char *before, const char *text,
                  SpPlace place)
 {
     sp_buf_printf(&question->text, "%*s%s", indent, "", before);
@@ -66,7 +67,7 @@ void sp_say_line(SpQuestion *question, int indent, const char *before, const cha
     sp_buf_putc(&question->text, '\n');
 }
 
-void sp_say_guards(SpQuestion *question, int indent, const SpGuard *guards, size_t count)
+void sp_say_guards(SpExplainRequest *question, int indent, const SpGuard *guards, size_t count)
 {
     for (const SpGuard *guard = guards; guard < guards + count; guard++) {
         const char *before = guard->must_hold ? "under " : "unless ";

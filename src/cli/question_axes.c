@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void tell_axis(SpQuestion *question, const SpAxisCost *cost, bool is_exact, int width)
+static void tell_axis(SpExplainRequest *question, const SpAxisCost *cost, bool is_exact, int width)
 {
     cJSON *entry = sp_answer_entry(question, "axes");
     sp_json_add_string(entry, "axis", cost->axis->name);
@@ -27,7 +27,7 @@ static void tell_axis(SpQuestion *question, const SpAxisCost *cost, bool is_exac
     sp_buf_putc(&question->text, '\n');
 }
 
-void sp_answer_axes(SpQuestion *question)
+void sp_answer_axes(SpExplainRequest *question)
 {
     SpFamily *family = question->family;
     SpAxisCosts costs;

@@ -28,7 +28,7 @@ static const char *resolve_in_manifest(const SpManifest *manifest, const char *n
 }
 
 /* The family's file that the subject names: as a path, or else as the end of one. */
-static const char *find_file(SpQuestion *question)
+static const char *find_file(SpExplainRequest *question)
 {
     const SpFamily *family = question->family;
     const char *name = sp_path_join(family->arena, ".", question->subject), *found = NULL;
@@ -53,7 +53,7 @@ static const char *find_file(SpQuestion *question)
     return found;
 }
 
-static bool has_line(SpQuestion *question, const char *path)
+static bool has_line(SpExplainRequest *question, const char *path)
 {
     SpBuf content = {0};
     sp_read_text(path, LARGEST_SOURCE, &content);
@@ -68,14 +68,14 @@ static bool has_line(SpQuestion *question, const char *path)
     return question->line <= lines;
 }
 
-static void tell_set(SpQuestion *question, cJSON *entry, const char *key, SpSet set)
+static void tell_set(SpExplainRequest *question, cJSON *entry, const char *key, SpSet set)
 {
     sp_record_set(question, cJSON_AddObjectToObject(entry, key), set);
     sp_buf_printf(&question->text, "%s:%*s", key, 13 - (int)strlen(key), "");
     sp_say_set(question, set);
 }
 
-void sp_answer_line(SpQuestion *question)
+void sp_answer_line(SpExplainRequest *question)
 {
     const char *path = find_file(question);
     if (!path || !has_line(question, path))

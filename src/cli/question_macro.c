@@ -20,13 +20,13 @@ static void record_value(cJSON *entry, const SpMacroValue *value)
     sp_json_add_string(entry, "kind", value_kinds[value->kind]);
 }
 
-static void say_value(SpQuestion *question, const SpMacroValue *value)
+static void say_value(SpExplainRequest *question, const SpMacroValue *value)
 {
     const char *text = value->text ? value->text : "undefined";
     sp_add_printable(&question->text, *text ? text : "(empty)");
 }
 
-static void say_link(SpQuestion *question, const SpLink *link)
+static void say_link(SpExplainRequest *question, const SpLink *link)
 {
     int indent = 4 * (int)(link->depth < DEEPEST_INDENT ? link->depth : DEEPEST_INDENT);
     const char *text = link->text;
@@ -45,7 +45,7 @@ static void say_link(SpQuestion *question, const SpLink *link)
     }
 }
 
-static void record_link(SpQuestion *question, const SpLink *link)
+static void record_link(SpExplainRequest *question, const SpLink *link)
 {
     if (link->kind == SP_LINK_REPEAT)
         return;
@@ -70,7 +70,7 @@ static size_t end_of_macro(const SpLink *links, size_t count, size_t first)
     return end;
 }
 
-static void say_step(SpQuestion *question, const SpLink *links, size_t count, size_t number)
+static void say_step(SpExplainRequest *question, const SpLink *links, size_t count, size_t number)
 {
     sp_buf_printf(&question->text, "%zu. %s\n", number, links->macro);
     for (const SpLink *link = links; link < links + count; link++) {
@@ -93,7 +93,7 @@ static void say_step(SpQuestion *question, const SpLink *links, size_t count, si
 }
 
 /* Each macro comes after those that it depends on. */
-static void say_steps(SpQuestion *question, const SpLink *links, size_t count)
+static void say_steps(SpExplainRequest *question, const SpLink *links, size_t count)
 {
     typedef struct {
         size_t first, end;
@@ -111,7 +111,7 @@ static void say_steps(SpQuestion *question, const SpLink *links, size_t count)
     SP_VEC_FREE(open);
 }
 
-void sp_answer_macro(SpQuestion *question)
+void sp_answer_macro(SpExplainRequest *question)
 {
     if (!sp_explainer_knows(question->explainer, question->subject)) {
         const char *nearest;

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     bool is_built;
-    SpModule module;
+    SpModuleFiles module;
 } ClassOutput;
 
 /* One shader, while its classes are being compiled. */
@@ -72,7 +72,7 @@ static void store_result(void *context, size_t class_index, const SpResult *resu
 /* Gives the entry its modules, and each class its leaf. */
 static void number_modules(const ShaderBuild *shader, uint32_t *leaves)
 {
-    SP_VEC(SpModule) modules = {0};
+    SP_VEC(SpModuleFiles) modules = {0};
     SpMap leaf_by_module = {0};
     for (size_t i = 0; i < shader->slice->classes.count; i++) {
         const ClassOutput *output = &shader->outputs[i];
@@ -91,7 +91,7 @@ static void number_modules(const ShaderBuild *shader, uint32_t *leaves)
             leaves[i] = SP_LEAF_NOT_BUILT;
     }
     shader->entry->modules =
-        sp_arena_copy(shader->build->arena, modules.items, modules.count * sizeof(SpModule));
+        sp_arena_copy(shader->build->arena, modules.items, modules.count * sizeof(SpModuleFiles));
     shader->entry->module_count = modules.count;
     sp_map_free(&leaf_by_module);
     SP_VEC_FREE(modules);

@@ -20,7 +20,7 @@ typedef struct {
 } Merge;
 
 typedef struct {
-    SpModule module;
+    SpModuleFiles module;
     SpSet when;
     const SpChoice *first;
     size_t axis_count;
@@ -130,7 +130,7 @@ static SpSet unite_modules(Merge *merge, size_t shader_index, SpSpace *space, Pi
         sp_table_sets(&shader->table, space, sets, leaf_count);
         unbuilt = sp_and(space, unbuilt, sets[SP_LEAF_NOT_BUILT]);
         for (size_t module = 0; module < shader->module_count; module++) {
-            SpHash key = sp_hash(&shader->modules[module], sizeof(SpModule));
+            SpHash key = sp_hash(&shader->modules[module], sizeof(SpModuleFiles));
             if (!sp_map_get(&piece_by_module, key)) {
                 SP_PUSH(*pieces,
                         (Piece){shader->modules[module], .axis_count = shader->axis_count});
@@ -158,7 +158,7 @@ static SpIndexShader merge_shader(Merge *merge, size_t shader_index)
     }
     SP_SORT(pieces, compare_first_members);
 
-    SpModule *modules = SP_NEW(merge->arena, SpModule, pieces.count);
+    SpModuleFiles *modules = SP_NEW(merge->arena, SpModuleFiles, pieces.count);
     SpSet *sets = SP_NEW(merge->arena, SpSet, pieces.count + 1);
     uint32_t *leaves = SP_NEW(merge->arena, uint32_t, pieces.count + 1);
     for (size_t i = 0; i < pieces.count; i++) {

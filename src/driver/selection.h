@@ -13,7 +13,7 @@ typedef struct {
     /* Picks one permutation of each shader that has all these macros among its axes. */
     const SpDefine *defines;
     size_t define_count;
-    const char *used_path; /* a file as build/listing.h reads it, or NULL */
+    const char *used_path; /* a file as driver/listing.h reads it, or NULL */
     uint64_t sample;       /* at most this many permutations of each shader; 0 for all */
 
     bool record_events; /* as in SpFamilyOptions */

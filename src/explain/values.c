@@ -31,7 +31,7 @@ static void add_value(SpExplainer *explainer, Values *values, SpMacroValue value
 
 static int by_number(const void *first, const void *second)
 {
-    const SpValue *a = first, *b = second;
+    const SpIfValue *a = first, *b = second;
     bool a_negative = !a->is_unsigned && (int64_t)a->bits < 0,
          b_negative = !b->is_unsigned && (int64_t)b->bits < 0;
     if (a_negative != b_negative)
@@ -41,7 +41,7 @@ static int by_number(const void *first, const void *second)
 
 static void add_integers(SpExplainer *explainer, SpAtom name, Values *values)
 {
-    SpValues integers = {0};
+    SpIfValues integers = {0};
     sp_integer_values(&explainer->history, name, values->rest, &integers);
     SP_SORT(integers, by_number);
     SP_EACH (integer, integers) {

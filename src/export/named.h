@@ -16,7 +16,7 @@ bool sp_named_check_index(const SpIndex *index, SpDiags *diags);
 /* Valid during the visit. */
 typedef struct {
     const SpIndexShader *shader;
-    const SpModule *module;
+    const SpModuleFiles *module;
     const char *name;    /* without an extension */
     const char *listing; /* as `list` prints it */
 } SpNamed;

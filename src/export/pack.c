@@ -122,7 +122,7 @@ static const char *name_entry(Writer *writer, const SpIndexShader *shader)
 }
 
 static bool add_module(Writer *writer, size_t record, const SpIndexShader *shader,
-                       const SpModule *module)
+                       const SpModuleFiles *module)
 {
     SpBuf *file = &writer->file;
     if (!sp_folder_get(writer->folder, writer->target, module->files[writer->target], file,

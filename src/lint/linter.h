@@ -67,7 +67,7 @@ static inline SpPlace sp_lint_place(const SpLintJob *job, const SpToken *token)
     return sp_token_place(job->family->atoms, token);
 }
 
-/* lint_evidence.c */
+/* evidence.c */
 
 /* A shader that cannot be opened adds nothing, and is reported only if it is selected. */
 void sp_evidence_gather(SpEvidence *evidence, const SpManifest *manifest, SpSources *sources);

@@ -93,7 +93,7 @@ static Truth find_truth(SpLintJob *job, const SpEvent *question)
     SP_EACH_CHANGE(change, &job->history, question->token.text)
     if (change > question)
         steady = sp_minus(job->space, steady, change->token.when);
-    SpValues values = {0};
+    SpIfValues values = {0};
     SpSet zero = SP_NONE;
     if (steady)
         sp_integer_values(&job->history, question->token.text, steady, &values);

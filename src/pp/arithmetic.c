@@ -23,7 +23,7 @@ static uint64_t read_escape(const char **at)
 }
 
 /* As GNU cpp on x86: a char is signed, and several make an int. */
-static const char *character_value(const char *text, SpValue *value)
+static const char *character_value(const char *text, SpIfValue *value)
 {
     uint32_t packed = 0;
     size_t count = 0;
@@ -35,7 +35,7 @@ static const char *character_value(const char *text, SpValue *value)
     return count ? NULL : "is an empty character constant";
 }
 
-const char *sp_literal_value(const char *text, SpValue *value)
+const char *sp_literal_value(const char *text, SpIfValue *value)
 {
     if (*text == '\'')
         return character_value(text, value);
@@ -58,22 +58,22 @@ const char *sp_literal_value(const char *text, SpValue *value)
     return *suffix ? "is not an integer, and the preprocessor has no other numbers" : NULL;
 }
 
-SpValue sp_apply_unary(SpAtom symbol, SpValue operand)
+SpIfValue sp_apply_unary(SpAtom symbol, SpIfValue operand)
 {
     if (symbol == SP_ATOM_NOT)
-        return (SpValue){.bits = !operand.bits, .divides_by_zero = operand.divides_by_zero};
+        return (SpIfValue){.bits = !operand.bits, .divides_by_zero = operand.divides_by_zero};
     if (symbol != SP_ATOM_PLUS)
         operand.bits = symbol == SP_ATOM_MINUS ? -operand.bits : ~operand.bits;
     return operand;
 }
 
-static bool is_negative(SpValue value)
+static bool is_negative(SpIfValue value)
 {
     return !value.is_unsigned && value.bits > INT64_MAX;
 }
 
 /* As GNU cpp: a negative count shifts the other way, and a large one shifts everything out. */
-static uint64_t shift(SpValue value, SpValue count, bool leftwards)
+static uint64_t shift(SpIfValue value, SpIfValue count, bool leftwards)
 {
     uint64_t places = is_negative(count) ? -count.bits : count.bits;
     if (leftwards != is_negative(count))
@@ -104,11 +104,11 @@ static bool compare(SpAtom symbol, uint64_t a, uint64_t b, bool is_unsigned)
     return less == (symbol == SP_ATOM_LESS || symbol == SP_ATOM_LESS_EQUAL);
 }
 
-SpValue sp_apply_binary(SpAtom symbol, SpValue left, SpValue right)
+SpIfValue sp_apply_binary(SpAtom symbol, SpIfValue left, SpIfValue right)
 {
     uint64_t a = left.bits, b = right.bits;
-    SpValue result = {.is_unsigned = left.is_unsigned || right.is_unsigned,
-                      .divides_by_zero = left.divides_by_zero || right.divides_by_zero};
+    SpIfValue result = {.is_unsigned = left.is_unsigned || right.is_unsigned,
+                        .divides_by_zero = left.divides_by_zero || right.divides_by_zero};
     switch (symbol) {
     case SP_ATOM_TIMES:
         result.bits = a * b;
@@ -139,8 +139,8 @@ SpValue sp_apply_binary(SpAtom symbol, SpValue left, SpValue right)
     case SP_ATOM_AND:
     case SP_ATOM_OR:
         if ((a != 0) == (symbol == SP_ATOM_OR))
-            return (SpValue){.bits = a != 0, .divides_by_zero = left.divides_by_zero};
-        return (SpValue){.bits = b != 0, .divides_by_zero = result.divides_by_zero};
+            return (SpIfValue){.bits = a != 0, .divides_by_zero = left.divides_by_zero};
+        return (SpIfValue){.bits = b != 0, .divides_by_zero = result.divides_by_zero};
     case SP_ATOM_COMMA:
         result.bits = b;
         result.is_unsigned = right.is_unsigned;

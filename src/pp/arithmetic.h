@@ -6,9 +6,9 @@
 
 /* Reads a character constant or a number, which sp_fold_operand may have given a sign. Returns what
  * is wrong with it, or NULL. */
-const char *sp_literal_value(const char *text, SpValue *value);
-SpValue sp_apply_unary(SpAtom symbol, SpValue operand);
+const char *sp_literal_value(const char *text, SpIfValue *value);
+SpIfValue sp_apply_unary(SpAtom symbol, SpIfValue operand);
 /* A division by zero is carried along as a value, so && and || can drop it. */
-SpValue sp_apply_binary(SpAtom symbol, SpValue left, SpValue right);
+SpIfValue sp_apply_binary(SpAtom symbol, SpIfValue left, SpIfValue right);
 
 #endif

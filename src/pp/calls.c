@@ -9,7 +9,7 @@ typedef struct {
 } Position;
 typedef SP_VEC(Position) Positions;
 
-struct SpCall {
+struct SpMacroCall {
     const SpDefinition *definition;
     SpToken name;         /* name.when is where the call is still open */
     bool is_retry;        /* the fxc rule's second split */
@@ -19,7 +19,7 @@ struct SpCall {
 };
 
 typedef struct {
-    SpCall *call;
+    SpMacroCall *call;
     uint32_t argument_count;
     SpSet when;
 } Ending;
@@ -27,14 +27,14 @@ typedef SP_VEC(Ending) Endings;
 
 void sp_call_open(SpExpander *expander, const SpDefinition *definition, SpToken name)
 {
-    SpCall *call = sp_calloc(1, sizeof *call);
+    SpMacroCall *call = sp_calloc(1, sizeof *call);
     call->definition = definition;
     call->name = name;
     SP_PUSH(call->positions, (Position){.when = name.when});
     SP_PUSH(expander->calls, call);
 }
 
-static void free_call(SpCall *call)
+static void free_call(SpMacroCall *call)
 {
     SP_EACH (argument, call->arguments)
         SP_VEC_FREE(*argument);
@@ -68,7 +68,7 @@ static void add_position(SpSpace *space, Positions *positions, Position added)
     SP_PUSH(*positions, added);
 }
 
-static void add_to_argument(SpExpander *expander, SpCall *call, uint32_t index, SpToken token)
+static void add_to_argument(SpExpander *expander, SpMacroCall *call, uint32_t index, SpToken token)
 {
     while (call->arguments.count <= index)
         SP_PUSH(call->arguments, (SpTokens){0});
@@ -78,7 +78,7 @@ static void add_to_argument(SpExpander *expander, SpCall *call, uint32_t index, 
 
 /* Moves the permutations of `at` over the token. Returns where they are then; in no permutation if
  * the call has ended for them. */
-static Position advance(SpExpander *expander, SpCall *call, Position at, SpToken token,
+static Position advance(SpExpander *expander, SpMacroCall *call, Position at, SpToken token,
                         Endings *endings)
 {
     const SpDefinition *definition = call->definition;
@@ -104,7 +104,7 @@ static Position advance(SpExpander *expander, SpCall *call, Position at, SpToken
 }
 
 /* Returns the permutations in which the call took the token. */
-static SpSet offer(SpExpander *expander, SpCall *call, SpToken token, Endings *endings)
+static SpSet offer(SpExpander *expander, SpMacroCall *call, SpToken token, Endings *endings)
 {
     SpSpace *space = expander->pp->space;
     SpSet taken = SP_NONE;
@@ -183,7 +183,7 @@ static void report_argument_count(SpPreprocessor *pp, const SpDefinition *defini
             : "");
 }
 
-static void mend_too_few(SpExpander *expander, const SpCall *call, SpToken name,
+static void mend_too_few(SpExpander *expander, const SpMacroCall *call, SpToken name,
                          const SpTokens *arguments, size_t given)
 {
     SpPreprocessor *pp = expander->pp;
@@ -206,7 +206,7 @@ static void mend_too_few(SpExpander *expander, const SpCall *call, SpToken name,
 static void end_call(SpExpander *expander, const Ending *ending)
 {
     SpPreprocessor *pp = expander->pp;
-    const SpCall *call = ending->call;
+    const SpMacroCall *call = ending->call;
     const SpDefinition *definition = call->definition;
     SpToken name = sp_token_in(&call->name, ending->when);
     size_t given = ending->argument_count, wanted = definition->parameter_count;
@@ -240,7 +240,7 @@ SpSet sp_calls_offer(SpExpander *expander, SpToken token)
     SpSpace *space = expander->pp->space;
     Endings endings = {0};
     for (size_t i = 0; token.when && i < expander->calls.count; i++) {
-        SpCall *call = expander->calls.items[i];
+        SpMacroCall *call = expander->calls.items[i];
         if (sp_and(space, call->name.when, token.when))
             token.when = sp_minus(space, token.when, offer(expander, call, token, &endings));
     }
@@ -258,7 +258,7 @@ void sp_calls_close(SpExpander *expander, SpSet when, bool all)
 {
     SpPreprocessor *pp = expander->pp;
     SP_EACH (each, expander->calls) {
-        SpCall *call = *each;
+        SpMacroCall *call = *each;
         SP_EACH (position, call->positions) {
             SpToken name = sp_token_in(&call->name, sp_and(pp->space, position->when, when));
             if (!name.when || (position->depth && !all))

@@ -187,7 +187,7 @@ bool sp_family_condition(SpFamily *family, SpCondition condition, SpSet *holds, 
     return sp_condition_read(family, condition, family->valid, holds, diags);
 }
 
-SpSet sp_family_values(SpFamily *family, const char *expression, SpSet within, SpValues *out)
+SpSet sp_family_values(SpFamily *family, const char *expression, SpSet within, SpIfValues *out)
 {
     SpPreprocessor *pp = family->state;
     Aside aside;

@@ -71,12 +71,12 @@ typedef struct {
     uint64_t bits;
     bool is_unsigned;
     bool divides_by_zero; /* never set in a result */
-} SpValue;
-typedef SP_VEC(SpValue) SpValues;
+} SpIfValue;
+typedef SP_VEC(SpIfValue) SpIfValues;
 
 /* Appends the values that an #if expression takes after the last line, within some permutations.
  * Returns those in which it is no expression, or has more values than are worth listing. */
-SpSet sp_family_values(SpFamily *family, const char *expression, SpSet within, SpValues *out);
+SpSet sp_family_values(SpFamily *family, const char *expression, SpSet within, SpIfValues *out);
 
 typedef struct {
     SpSet when;

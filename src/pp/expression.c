@@ -129,10 +129,10 @@ static const char *read_operand(Evaluator *e, Parser *parser, const SpToken *tok
     SpOperand *operand = slot(e, e->stacks.items[parser->stack].operands);
     parser->has_operand = true;
     if (token->flags & SP_TOKEN_FOLDED) {
-        sp_operand_put_word(e->space, operand, &e->pp->folded.items[token->line], parser->when);
+        sp_operand_put_vector(e->space, operand, &e->pp->folded.items[token->line], parser->when);
         return NULL;
     }
-    SpValue value = {0};
+    SpIfValue value = {0};
     const char *problem = token->kind == SP_TOKEN_NAME ? NULL : "stands where a value should";
     if (token->kind == SP_TOKEN_NUMBER || token->kind == SP_TOKEN_CHARACTER)
         problem = sp_literal_value(sp_pp_text(e->pp, token), &value);
@@ -272,15 +272,15 @@ static SpOperand expand_and_evaluate(SpPreprocessor *pp, SpToken at, const SpTok
     return result;
 }
 
-SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpValues *out)
+SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpIfValues *out)
 {
     SpSet failed;
     SpOperand result = expand_and_evaluate(pp, at, tokens, &failed);
     size_t before = out->count;
     SP_EACH (value, result.values)
         SP_PUSH(*out, *value);
-    if (result.in_word &&
-        !sp_word_values(pp->space, result.word, result.in_word, before + MOST_LISTED_VALUES, out)) {
+    if (result.in_vector && !sp_bit_vector_values(pp->space, result.vector, result.in_vector,
+                                                  before + MOST_LISTED_VALUES, out)) {
         out->count = before;
         failed = at.when;
     }
@@ -296,11 +296,11 @@ void sp_fold_operand(SpPreprocessor *pp, SpToken at, SpTokens *tokens, size_t st
     if (e.at.when)
         tokens->count = start;
     at.kind = SP_TOKEN_NUMBER;
-    if (result.in_word) {
-        SpToken folded = sp_token_in(&at, result.in_word);
+    if (result.in_vector) {
+        SpToken folded = sp_token_in(&at, result.in_vector);
         folded.flags |= SP_TOKEN_FOLDED;
         folded.line = (uint32_t)pp->folded.count;
-        SP_PUSH(pp->folded, *result.word);
+        SP_PUSH(pp->folded, *result.vector);
         SP_PUSH(*tokens, folded);
     }
     SpBuf text = {0};

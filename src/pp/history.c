@@ -174,7 +174,7 @@ static SpSet find_words(const SpHistory *history, SpAtom name, SpMap *known, int
     return words;
 }
 
-SpSet sp_integer_values(const SpHistory *history, SpAtom name, SpSet within, SpValues *out)
+SpSet sp_integer_values(const SpHistory *history, SpAtom name, SpSet within, SpIfValues *out)
 {
     SpFamily *family = history->family;
     SpSpace *space = family->space;

@@ -61,7 +61,7 @@ bool sp_test_also_has(const SpHistory *history, const SpEvent *event, SpEventKin
 const SpToken *sp_find_token(const SpToken *tokens, size_t count, SpAtom text);
 /* Where the macro, after the last line, is an integer, with each value appended. Elsewhere it is
  * undefined, a function, or text such as `half3` or `0.5`. */
-SpSet sp_integer_values(const SpHistory *history, SpAtom name, SpSet within, SpValues *out);
+SpSet sp_integer_values(const SpHistory *history, SpAtom name, SpSet within, SpIfValues *out);
 
 /* Where the manifest gives an axis ("axes") or a define ("defines") of the family's shader.
  * `manifest` starts zeroed, is loaded on first use, and is freed by the caller. */

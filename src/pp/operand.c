@@ -7,41 +7,43 @@ enum { MOST_LISTED = 256 };
 void sp_operand_free(SpOperand *operand)
 {
     SP_VEC_FREE(operand->values);
-    free(operand->word);
+    free(operand->vector);
     *operand = (SpOperand){0};
 }
 
-void sp_operand_put(SpOperand *operand, SpValue value, SpSet when)
+void sp_operand_put(SpOperand *operand, SpIfValue value, SpSet when)
 {
     value.when = when;
     if (when)
         SP_PUSH(operand->values, value);
 }
 
-void sp_operand_put_word(SpSpace *space, SpOperand *operand, const SpWord *word, SpSet when)
+void sp_operand_put_vector(SpSpace *space, SpOperand *operand, const SpBitVector *vector,
+                           SpSet when)
 {
     if (!when)
         return;
-    if (!operand->word)
-        operand->word = sp_calloc(1, sizeof *operand->word);
-    *operand->word = operand->in_word ? sp_word_choose(space, when, word, operand->word) : *word;
-    operand->in_word = sp_or(space, operand->in_word, when);
+    if (!operand->vector)
+        operand->vector = sp_calloc(1, sizeof *operand->vector);
+    *operand->vector =
+        operand->in_vector ? sp_bit_vector_choose(space, when, vector, operand->vector) : *vector;
+    operand->in_vector = sp_or(space, operand->in_vector, when);
 }
 
 static int compare_values(const void *first, const void *second)
 {
-    const SpValue *a = first, *b = second;
+    const SpIfValue *a = first, *b = second;
     if (a->bits != b->bits)
         return (int64_t)a->bits < (int64_t)b->bits ? -1 : 1;
     return (a->is_unsigned + 2 * a->divides_by_zero) - (b->is_unsigned + 2 * b->divides_by_zero);
 }
 
-static void merge_equal_values(SpSpace *space, SpValues *values)
+static void merge_equal_values(SpSpace *space, SpIfValues *values)
 {
     SP_SORT(*values, compare_values);
     size_t kept = 0;
     SP_EACH (value, *values) {
-        SpValue *last = kept ? &values->items[kept - 1] : NULL;
+        SpIfValue *last = kept ? &values->items[kept - 1] : NULL;
         if (last && compare_values(last, value) == 0)
             last->when = sp_or(space, last->when, value->when);
         else
@@ -63,45 +65,47 @@ SpOperand sp_operand_take(SpSpace *space, SpOperand *from, SpSet when)
     }
     from->values.count = kept;
     merge_equal_values(space, &taken.values);
-    sp_operand_put_word(space, &taken, from->word, sp_and(space, from->in_word, when));
-    from->in_word = sp_minus(space, from->in_word, taken.in_word);
+    sp_operand_put_vector(space, &taken, from->vector, sp_and(space, from->in_vector, when));
+    from->in_vector = sp_minus(space, from->in_vector, taken.in_vector);
     return taken;
 }
 
 /* By halves, so that most of the sets on the way are small. */
-static SpWord word_of_values(SpSpace *space, const SpValue *values, size_t count, SpSet *held)
+static SpBitVector vector_of_values(SpSpace *space, const SpIfValue *values, size_t count,
+                                    SpSet *held)
 {
     if (count == 1) {
         *held = values->when;
-        return sp_word_of(*values);
+        return sp_bit_vector_of(*values);
     }
     SpSet low_held, high_held;
-    SpWord low = word_of_values(space, values, count / 2, &low_held);
-    SpWord high = word_of_values(space, values + count / 2, count - count / 2, &high_held);
+    SpBitVector low = vector_of_values(space, values, count / 2, &low_held);
+    SpBitVector high = vector_of_values(space, values + count / 2, count - count / 2, &high_held);
     *held = sp_or(space, low_held, high_held);
-    return sp_word_choose(space, high_held, &high, &low);
+    return sp_bit_vector_choose(space, high_held, &high, &low);
 }
 
-/* The whole operand as one word, and the permutations that it holds. */
-static SpWord as_word(SpSpace *space, const SpOperand *operand, SpSet *held)
+/* The whole operand as one vector, and the permutations that it holds. */
+static SpBitVector as_vector(SpSpace *space, const SpOperand *operand, SpSet *held)
 {
-    SpWord word = {0};
+    SpBitVector vector = {0};
     *held = SP_NONE;
     if (operand->values.count)
-        word = word_of_values(space, operand->values.items, operand->values.count, held);
-    if (operand->in_word)
-        word = *held ? sp_word_choose(space, *held, &word, operand->word) : *operand->word;
-    *held = sp_or(space, *held, operand->in_word);
-    return word;
+        vector = vector_of_values(space, operand->values.items, operand->values.count, held);
+    if (operand->in_vector)
+        vector =
+            *held ? sp_bit_vector_choose(space, *held, &vector, operand->vector) : *operand->vector;
+    *held = sp_or(space, *held, operand->in_vector);
+    return vector;
 }
 
 void sp_operand_unary(SpSpace *space, SpAtom symbol, const SpOperand *operand, SpOperand *out)
 {
     SP_EACH (value, operand->values)
         sp_operand_put(out, sp_apply_unary(symbol, *value), value->when);
-    if (operand->in_word) {
-        SpWord result = sp_word_unary(space, symbol, operand->word);
-        sp_operand_put_word(space, out, &result, operand->in_word);
+    if (operand->in_vector) {
+        SpBitVector result = sp_bit_vector_unary(space, symbol, operand->vector);
+        sp_operand_put_vector(space, out, &result, operand->in_vector);
     }
 }
 
@@ -119,12 +123,12 @@ static bool are_too_many(const SpSpace *space, size_t pairs)
 void sp_operand_binary(SpSpace *space, SpAtom symbol, const SpOperand *left, const SpOperand *right,
                        SpOperand *out)
 {
-    if (left->in_word || right->in_word ||
+    if (left->in_vector || right->in_vector ||
         are_too_many(space, left->values.count * right->values.count)) {
         SpSet held;
-        SpWord a = as_word(space, left, &held), b = as_word(space, right, &held);
-        SpWord result = sp_word_binary(space, symbol, &a, &b);
-        sp_operand_put_word(space, out, &result, held);
+        SpBitVector a = as_vector(space, left, &held), b = as_vector(space, right, &held);
+        SpBitVector result = sp_bit_vector_binary(space, symbol, &a, &b);
+        sp_operand_put_vector(space, out, &result, held);
         return;
     }
     SP_EACH (a, left->values) {
@@ -135,8 +139,9 @@ void sp_operand_binary(SpSpace *space, SpAtom symbol, const SpOperand *left, con
 
 static SpSet find_unsigned(SpSpace *space, const SpOperand *operand)
 {
-    SpSet found =
-        operand->in_word ? sp_and(space, operand->in_word, operand->word->is_unsigned) : SP_NONE;
+    SpSet found = operand->in_vector
+                      ? sp_and(space, operand->in_vector, operand->vector->is_unsigned)
+                      : SP_NONE;
     SP_EACH (value, operand->values)
         found = sp_or(space, found, value->is_unsigned ? value->when : SP_NONE);
     return found;
@@ -149,15 +154,15 @@ static void put_branch(SpSpace *space, const SpOperand *branch, const SpOperand 
     SpSet widened = find_unsigned(space, other);
     SP_EACH (value, branch->values) {
         SpSet when = sp_and(space, value->when, chosen);
-        SpValue as_unsigned = *value;
+        SpIfValue as_unsigned = *value;
         as_unsigned.is_unsigned = true;
         sp_operand_put(out, as_unsigned, sp_and(space, when, widened));
         sp_operand_put(out, *value, sp_minus(space, when, widened));
     }
-    if (branch->in_word) {
-        SpWord word = *branch->word;
-        word.is_unsigned = sp_or(space, word.is_unsigned, widened);
-        sp_operand_put_word(space, out, &word, sp_and(space, branch->in_word, chosen));
+    if (branch->in_vector) {
+        SpBitVector vector = *branch->vector;
+        vector.is_unsigned = sp_or(space, vector.is_unsigned, widened);
+        sp_operand_put_vector(space, out, &vector, sp_and(space, branch->in_vector, chosen));
     }
 }
 
@@ -165,16 +170,16 @@ void sp_operand_choice(SpSpace *space, const SpOperand *test, const SpOperand *t
                        const SpOperand *otherwise, SpOperand *out)
 {
     SpSet failed = sp_operand_divides_by_zero(space, test), truth = sp_operand_truth(space, test);
-    sp_operand_put(out, (SpValue){.divides_by_zero = true}, failed);
+    sp_operand_put(out, (SpIfValue){.divides_by_zero = true}, failed);
     put_branch(space, then, otherwise, sp_minus(space, truth, failed), out);
     put_branch(space, otherwise, then, sp_minus(space, SP_ALL, sp_or(space, truth, failed)), out);
 }
 
 SpSet sp_operand_truth(SpSpace *space, const SpOperand *operand)
 {
-    SpSet truth = operand->in_word
-                      ? sp_and(space, operand->in_word, sp_word_truth(space, operand->word))
-                      : SP_NONE;
+    SpSet truth = operand->in_vector ? sp_and(space, operand->in_vector,
+                                              sp_bit_vector_truth(space, operand->vector))
+                                     : SP_NONE;
     SP_EACH (value, operand->values)
         truth = sp_or(space, truth, value->bits ? value->when : SP_NONE);
     return truth;
@@ -182,8 +187,9 @@ SpSet sp_operand_truth(SpSpace *space, const SpOperand *operand)
 
 SpSet sp_operand_divides_by_zero(SpSpace *space, const SpOperand *operand)
 {
-    SpSet found = operand->in_word ? sp_and(space, operand->in_word, operand->word->divides_by_zero)
-                                   : SP_NONE;
+    SpSet found = operand->in_vector
+                      ? sp_and(space, operand->in_vector, operand->vector->divides_by_zero)
+                      : SP_NONE;
     SP_EACH (value, operand->values)
         found = sp_or(space, found, value->divides_by_zero ? value->when : SP_NONE);
     return found;

@@ -2,21 +2,22 @@
 #ifndef SHADERPERM_PP_OPERAND_H
 #define SHADERPERM_PP_OPERAND_H
 
-#include "pp/word.h"
+#include "pp/bit_vector.h"
 
-/* A list of values while those are few, which is quickest, and a word once they multiply. The two
+/* A list of values while those are few, which is quickest, and a vector once they multiply. The two
  * parts hold disjoint permutations. Starts zeroed. */
 typedef struct {
-    SpValues values;
-    SpWord *word;  /* owned; may be NULL while in_word is empty */
-    SpSet in_word; /* elsewhere the word means nothing */
+    SpIfValues values;
+    SpBitVector *vector; /* owned; may be NULL while in_vector is empty */
+    SpSet in_vector;     /* elsewhere the vector means nothing */
 } SpOperand;
 
 void sp_operand_free(SpOperand *operand);
 
 /* These add permutations that the operand does not hold yet. */
-void sp_operand_put(SpOperand *operand, SpValue value, SpSet when);
-void sp_operand_put_word(SpSpace *space, SpOperand *operand, const SpWord *word, SpSet when);
+void sp_operand_put(SpOperand *operand, SpIfValue value, SpSet when);
+void sp_operand_put_vector(SpSpace *space, SpOperand *operand, const SpBitVector *vector,
+                           SpSet when);
 /* Moves the permutations of `when` into a new operand, which lists each value once. */
 SpOperand sp_operand_take(SpSpace *space, SpOperand *from, SpSet when);
 

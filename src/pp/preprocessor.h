@@ -5,9 +5,9 @@
 #ifndef SHADERPERM_PP_PREPROCESSOR_H
 #define SHADERPERM_PP_PREPROCESSOR_H
 
+#include "pp/bit_vector.h"
 #include "pp/events.h"
 #include "pp/sources.h"
-#include "pp/word.h"
 
 typedef SP_VEC(SpMeaning) SpMeanings;
 
@@ -49,16 +49,16 @@ typedef struct {
     SpSet last_spaced; /* where white space came before the last of them */
 } SpArguments;
 
-typedef struct SpCall SpCall;
+typedef struct SpMacroCall SpMacroCall;
 typedef struct SpPreprocessor SpPreprocessor;
 
 /* Takes tokens one at a time, and appends their expansion to `out`. Zero the rest to start. */
 typedef struct {
     SpPreprocessor *pp;
     SpTokens *out;
-    bool reads_defined;     /* the tokens are those of an #if */
-    SP_VEC(SpCall *) calls; /* function-like macros that wait for tokens, in disjoint sets */
-    SpSet spaced;           /* where white space is owed to the next token */
+    bool reads_defined;          /* the tokens are those of an #if */
+    SP_VEC(SpMacroCall *) calls; /* function-like macros that wait for tokens, in disjoint sets */
+    SpSet spaced;                /* where white space is owed to the next token */
     SpSet wants_name, wants_name_in_parens, wants_close; /* the steps of a `defined` */
 } SpExpander;
 
@@ -88,7 +88,7 @@ struct SpPreprocessor {
     SpSet abandoned;
     uint32_t abandon_count;
 
-    SP_VEC(SpWord) folded; /* of the #if that is being expanded */
+    SP_VEC(SpBitVector) folded; /* of the #if that is being expanded */
 
     size_t total_spent;
     bool gave_up; /* the family as a whole is past a limit */
@@ -194,7 +194,7 @@ void sp_builtin_expand(SpExpander *expander, SpMacroOrigin builtin, SpToken name
 /* expression.c */
 
 /* Appends the values of an #if expression. Returns where it has none, after errors, or too many. */
-SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpValues *out);
+SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpIfValues *out);
 /* Replaces the tokens from `start` on by their values, if that changes no #if that they stand in.
  */
 void sp_fold_operand(SpPreprocessor *pp, SpToken at, SpTokens *tokens, size_t start);

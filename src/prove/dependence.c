@@ -1,5 +1,5 @@
-/* `from`, `not_from` and reads. A term that does not mention a source is independent of it, and a
- * witness shows that it is dependent. Between the two, nothing is claimed. */
+/* `from`, `not_from` and reads. A term that does not mention a source is independent of it, and
+ * example inputs show that it is dependent. Between the two, nothing is claimed. */
 #include "base/text.h"
 #include "prove/prover.h"
 

@@ -2,9 +2,9 @@
 #ifndef SHADERPERM_PROVE_PROVER_H
 #define SHADERPERM_PROVE_PROVER_H
 
+#include "prove/example_inputs.h"
 #include "prove/machine.h"
 #include "prove/prove.h"
-#include "prove/witness.h"
 
 /* One channel of an output, in each module, on the paths that do not discard. */
 typedef struct {
@@ -53,7 +53,7 @@ SpVerdict sp_judge_zero_bits(Prover *prover, const Channel *channel, SpOutputTyp
 /* words.c */
 void sp_find_holders(Prover *prover);
 const char *sp_describe_term(Prover *prover, Term term, bool is_signed);
-/* What in the terms stops a search for a witness, in words; NULL if nothing does. */
+/* What in the terms stops a search for example inputs, in words; NULL if nothing does. */
 const char *sp_describe_obstacle(Prover *prover, const Term *roots, size_t count);
 
 #endif

@@ -74,7 +74,7 @@ typedef struct {
 typedef struct {
     Node **pages; /* so that nodes never move */
     uint32_t count, visit, depth;
-    uint32_t lucky_seed; /* of the last witness, which took the paths that the next one needs too */
+    uint32_t lucky_seed; /* of the last example, whose paths the next one needs too */
     size_t work;
     SpMap by_content, choices, restrictions;
     bool is_exhausted; /* a limit was passed, and no term made since means anything */

@@ -2,7 +2,7 @@
 #ifndef SHADERPERM_PROVE_TRIAL_H
 #define SHADERPERM_PROVE_TRIAL_H
 
-#include "prove/witness.h"
+#include "prove/example_inputs.h"
 
 /* From best to worst. What is opaque, not finite or out of bounds is unclear. */
 typedef enum { OUTCOME_KNOWN, OUTCOME_UNCLEAR, OUTCOME_UNDEFINED } OutcomeKind;

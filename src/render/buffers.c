@@ -60,7 +60,7 @@ static void store(Filling *filling, size_t offset, SpShape shape, double value)
     if (shape.number == SP_NUMBER_FLOAT && shape.scalar_size == 8)
         memcpy(&bits, &value, sizeof bits);
     else if (shape.number == SP_NUMBER_FLOAT)
-        bits = shape.scalar_size == 2 ? half_bits(value) : sp_word(shape.number, value).natural;
+        bits = shape.scalar_size == 2 ? half_bits(value) : sp_channel(shape.number, value).natural;
     else if (value == floor(value) && value >= least && value < least + range)
         bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
     else

@@ -15,7 +15,7 @@
 static SpDrawn *map_results(const SpDraw *draw)
 {
     /* Room for the widest format in each slot. Only the pages that are written cost memory. */
-    size_t plane = (size_t)draw->size * draw->size * 4 * sizeof(SpWord);
+    size_t plane = (size_t)draw->size * draw->size * 4 * sizeof(SpChannel);
     size_t size = sizeof(SpDrawn) + draw->round_count * (SP_MAX_SLOTS + 2) * plane;
     SpDrawn *drawn =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

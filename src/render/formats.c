@@ -92,7 +92,7 @@ static double decode(const SpFormat *format, const uint8_t *pixel, const unsigne
     case SP_FORMAT_FLOAT:
         if (format->name[0] == 'E')
             return ldexp(bits, (int)take_bits(pixel, offsets[4], 5) - 15 - 9);
-        return count == 32 ? (SpWord){.natural = bits}.real : small_float(bits, count);
+        return count == 32 ? (SpChannel){.natural = bits}.real : small_float(bits, count);
     default:
         return bits;
     }
@@ -107,7 +107,7 @@ void sp_image_decode(SpImage *image, const uint8_t *bytes)
             double value = channel < format->channel_count
                                ? decode(format, bytes + pixel * size, offsets, channel)
                                : channel == 3;
-            image->words[4 * pixel + channel] = sp_word(image->number, value);
+            image->words[4 * pixel + channel] = sp_channel(image->number, value);
         }
     }
 }

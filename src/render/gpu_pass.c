@@ -281,7 +281,7 @@ void sp_gpu_draw(SpGpu *gpu, const SpDraw *draw, unsigned round, const SpPixels 
             colours[slot] = record_copy(gpu, attachments.colours[slot], VK_IMAGE_ASPECT_COLOR_BIT,
                                         draw->size, sp_format_size(draw->formats[slot]));
     SpGpuImage both = attachments.depth_stencil;
-    const SpWord *depth = record_copy(gpu, both, VK_IMAGE_ASPECT_DEPTH_BIT, draw->size, 4);
+    const SpChannel *depth = record_copy(gpu, both, VK_IMAGE_ASPECT_DEPTH_BIT, draw->size, 4);
     const void *stencil = record_copy(gpu, both, VK_IMAGE_ASPECT_STENCIL_BIT, draw->size, 1);
     sp_gpu_barrier(gpu);
     SP_VK(gpu, EndCommandBuffer, gpu->commands);

@@ -126,8 +126,8 @@ static VkBuffer fill_texels(SpGpu *gpu, const SpBinding *binding, VkExtent3D ext
 {
     const SpImage *image = binding->image;
     size_t count = (size_t)extent.width * extent.height * binding->channel_count;
-    SpGpuBuffer buffer = sp_gpu_buffer(gpu, count * sizeof(SpWord), usage);
-    SpWord *word = buffer.bytes;
+    SpGpuBuffer buffer = sp_gpu_buffer(gpu, count * sizeof(SpChannel), usage);
+    SpChannel *word = buffer.bytes;
     for (size_t y = 0; y < extent.height; y++) {
         for (size_t x = 0; x < extent.width; x++) {
             size_t pixel = y * image->height / extent.height * image->width + x;
@@ -137,7 +137,7 @@ static VkBuffer fill_texels(SpGpu *gpu, const SpBinding *binding, VkExtent3D ext
                                    : sp_image_get(image, pixel, channel);
                 if (binding->compares)
                     value = value > 1 ? 1 : value > 0 ? value : 0;
-                *word++ = sp_word(binding->number, value);
+                *word++ = sp_channel(binding->number, value);
             }
         }
     }

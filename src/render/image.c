@@ -15,26 +15,26 @@ SpImage *sp_image_new(SpArena *arena, uint32_t width, uint32_t height, SpNumber 
     SpImage *image = SP_NEW(arena, SpImage, 1);
     size_t count = (size_t)width * height;
     *image = (SpImage){.width = width, .height = height, .number = number};
-    image->words = SP_NEW(arena, SpWord, 4 * count);
+    image->words = SP_NEW(arena, SpChannel, 4 * count);
     image->marks = SP_NEW(arena, uint8_t, count);
     return image;
 }
 
 double sp_image_get(const SpImage *image, size_t pixel, unsigned channel)
 {
-    SpWord word = image->words[4 * pixel + channel];
+    SpChannel word = image->words[4 * pixel + channel];
     if (image->number == SP_NUMBER_FLOAT)
         return word.real;
     return image->number == SP_NUMBER_UINT ? (double)word.natural : (double)word.integer;
 }
 
-SpWord sp_word(SpNumber number, double value)
+SpChannel sp_channel(SpNumber number, double value)
 {
     if (number == SP_NUMBER_FLOAT)
-        return (SpWord){.real = (float)value};
+        return (SpChannel){.real = (float)value};
     if (number == SP_NUMBER_UINT)
-        return (SpWord){.natural = (uint32_t)fmin(fmax(round(value), 0), UINT32_MAX)};
-    return (SpWord){.integer = (int32_t)fmin(fmax(round(value), INT32_MIN), INT32_MAX)};
+        return (SpChannel){.natural = (uint32_t)fmin(fmax(round(value), 0), UINT32_MAX)};
+    return (SpChannel){.integer = (int32_t)fmin(fmax(round(value), INT32_MIN), INT32_MAX)};
 }
 
 double sp_poison(SpNumber number, unsigned round)
@@ -53,7 +53,7 @@ SpNumber sp_type_number(const char *type)
 static void set_pixel(SpImage *image, size_t pixel, const double *rgba)
 {
     for (unsigned channel = 0; channel < 4; channel++)
-        image->words[4 * pixel + channel] = sp_word(image->number, rgba[channel]);
+        image->words[4 * pixel + channel] = sp_channel(image->number, rgba[channel]);
 }
 
 SpImage *sp_image_of_colour(SpArena *arena, const double *rgba, bool are_whole)

@@ -10,7 +10,7 @@ typedef union {
     float real;
     uint32_t natural;
     int32_t integer;
-} SpWord;
+} SpChannel;
 
 /* A pixel's marks are this, and the bit 1 << c for each channel c that holds garbage. */
 enum { SP_PIXEL_DRAWN = 16 };
@@ -19,7 +19,7 @@ typedef struct SpImage {
     uint32_t width, height;
     SpNumber number;
     const SpFormat *format; /* that it was drawn in, or NULL */
-    SpWord *words;
+    SpChannel *words;
     uint8_t *marks;
 } SpImage;
 
@@ -27,7 +27,7 @@ typedef struct SpImage {
 SpImage *sp_image_new(SpArena *arena, uint32_t width, uint32_t height, SpNumber number);
 double sp_image_get(const SpImage *image, size_t pixel, unsigned channel);
 /* The nearest that the type holds. */
-SpWord sp_word(SpNumber number, double value);
+SpChannel sp_channel(SpNumber number, double value);
 /* What stands for an undefined value in the first draw and in the second. Every format tells the
  * two apart. */
 double sp_poison(SpNumber number, unsigned round);

@@ -52,7 +52,7 @@ static void add_number(SpBuf *text, SpNumber number, double value)
 {
     static const char *const casts[] = {
         [SP_NUMBER_FLOAT] = "asfloat", [SP_NUMBER_UINT] = "asuint", [SP_NUMBER_SINT] = "asint"};
-    sp_buf_printf(text, "%s(%uu)", casts[number], sp_word(number, value).natural);
+    sp_buf_printf(text, "%s(%uu)", casts[number], sp_channel(number, value).natural);
 }
 
 /* Declares the output, and returns its number of scalars. */

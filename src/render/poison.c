@@ -28,7 +28,7 @@ static SpId make_scalar(Poisoner *poisoner, SpInst *type)
     if (type->op == SpvOpTypeFloat && width == 64)
         memcpy(&words[2], &value, sizeof value);
     else if (type->op == SpvOpTypeFloat && width == 32)
-        words[2] = sp_word(SP_NUMBER_FLOAT, value).natural;
+        words[2] = sp_channel(SP_NUMBER_FLOAT, value).natural;
     else if (type->op == SpvOpTypeFloat)
         words[2] = poisoner->round ? 0x3A00 : 0x3400; /* the same two numbers, as halves */
     return sp_insert_after(poisoner->module, type, SpvOpConstant, width == 64 ? "trll" : "trl",

@@ -12,7 +12,7 @@ cJSON *sp_report_array(cJSON *parent, const char *key)
     return sp_json_add(parent, key, cJSON_CreateArray());
 }
 
-size_t sp_pool_intern(SpPool *pool, cJSON *item)
+size_t sp_pool_intern(SpJsonPool *pool, cJSON *item)
 {
     char *text = cJSON_PrintUnformatted(item);
     SpHash key = sp_hash_text(text);

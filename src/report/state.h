@@ -10,7 +10,7 @@
 typedef struct {
     cJSON *items;
     SpMap by_text; /* index plus 1 */
-} SpPool;
+} SpJsonPool;
 
 /* A distinct source of one shader. */
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct SpReport {
 
     cJSON *model;  /* what the page shows at once */
     cJSON *packed; /* what only the picker needs; it is compressed */
-    SpPool tables, conditions, macros, images;
+    SpJsonPool tables, conditions, macros, images;
     SpReportSources *sources;
     SpMap told; /* a set of the diagnostics so far */
     cJSON *problems;
@@ -58,7 +58,7 @@ typedef struct SpReport {
 /* report_model.c */
 cJSON *sp_report_array(cJSON *parent, const char *key);
 /* Takes the item, and returns its index. */
-size_t sp_pool_intern(SpPool *pool, cJSON *item);
+size_t sp_pool_intern(SpJsonPool *pool, cJSON *item);
 /* NULL if the shader is not selected. */
 SpReportedShader *sp_report_shader(const SpReport *report, const char *name);
 void sp_report_add_point(cJSON *parent, const char *key, const SpShader *shader,

@@ -21,7 +21,7 @@ typedef struct {
     /* Loose uniforms share one cbuffer, whose offsets depend on them all. So each declares and uses
      * this name, which a `uniform` parameter uses too. */
     SpAtom uniform;
-    uint8_t *words; /* by atom: 1 + its SpWord, once known */
+    uint8_t *words; /* by atom: 1 + its SpWordKind, once known */
     SpSet after_dot;
     Scanners scanners, next;
 } Scan;
@@ -60,7 +60,7 @@ static void add_scanner(Scan *scan, Scanner added)
     SP_PUSH(scan->next, added);
 }
 
-static SpWord word_of(Scan *scan, const SpToken *token)
+static SpWordKind word_of(Scan *scan, const SpToken *token)
 {
     uint8_t *word = &scan->words[token->text];
     if (!*word)

@@ -20,10 +20,10 @@ typedef enum {
 
 typedef enum { NO_STATIC, BEFORE_VALUE, IN_VALUE } Effects;
 
-SpWord sp_classify_word(const char *text, SpTokenKind kind)
+SpWordKind sp_classify_word(const char *text, SpTokenKind kind)
 {
     static const struct {
-        SpWord word;
+        SpWordKind word;
         const char *spellings;
     } table[] = {
         {SP_WORD_QUALIFIER,
@@ -67,14 +67,14 @@ bool sp_scan_may_continue(const SpScanState *state)
     return state->phase != BETWEEN;
 }
 
-static bool is_qualifier(SpWord word)
+static bool is_qualifier(SpWordKind word)
 {
     return word >= SP_WORD_QUALIFIER && word <= SP_WORD_NOT_UNIFORM;
 }
 
 /* A global's initialiser runs before the entry point, and so does that of a static in a function
  * that nobody calls. True if this token may give one a side effect. */
-static bool has_effect(SpScanState *state, const SpToken *token, SpWord word)
+static bool has_effect(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     bool after_callee = state->after_callee;
     state->after_callee = false;
@@ -123,7 +123,7 @@ static unsigned step_in_angles(SpScanState *state, const SpToken *token)
     return 0;
 }
 
-static unsigned step_in_head(SpScanState *state, const SpToken *token, SpWord word)
+static unsigned step_in_head(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     if (state->angles || token->text == SP_ATOM_LESS)
         return step_in_angles(state, token);
@@ -192,7 +192,7 @@ static unsigned step_after_parameters(SpScanState *state, const SpToken *token)
     return give_up(state, token);
 }
 
-static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpWord word)
+static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     if (token->text == SP_ATOM_OPEN_BRACE) {
         state->phase = BLOCK_BODY;
@@ -214,7 +214,7 @@ static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpW
 }
 
 /* The members of a cbuffer or enum are globals. Declaring a name too many only keeps more. */
-static unsigned step_in_members(SpScanState *state, const SpToken *token, SpWord word)
+static unsigned step_in_members(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     if (word >= SP_WORD_CBUFFER && word <= SP_WORD_NAMESPACE)
         return SP_SCAN_KEEP;
@@ -227,7 +227,7 @@ static unsigned step_in_members(SpScanState *state, const SpToken *token, SpWord
     return is_declared ? SP_SCAN_DECLARES : 0;
 }
 
-static unsigned step_at_top(SpScanState *state, const SpToken *token, SpWord word)
+static unsigned step_at_top(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     switch ((Phase)state->phase) {
     case BETWEEN:
@@ -267,7 +267,7 @@ static void close_body(SpScanState *state)
         *state = (SpScanState){0};
 }
 
-unsigned sp_scan_step(SpScanState *state, const SpToken *token, SpWord word)
+unsigned sp_scan_step(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     if (sp_closes_bracket(token->text) && !state->depth)
         return SP_SCAN_UNBALANCED;

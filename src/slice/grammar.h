@@ -21,9 +21,9 @@ typedef enum {
     SP_WORD_PLACEMENT, /* register, packoffset */
     SP_WORD_UNSUPPORTED,
     SP_WORD_ASSIGNMENT, /* +=, ++ and their kin */
-} SpWord;
+} SpWordKind;
 
-SpWord sp_classify_word(const char *text, SpTokenKind kind);
+SpWordKind sp_classify_word(const char *text, SpTokenKind kind);
 
 /* Zeroed between declarations. It has no padding, so states compare with memcmp. */
 typedef struct {
@@ -43,7 +43,7 @@ enum {
 };
 
 /* Moves the state over one token, and returns SP_SCAN_ flags. */
-unsigned sp_scan_step(SpScanState *state, const SpToken *token, SpWord word);
+unsigned sp_scan_step(SpScanState *state, const SpToken *token, SpWordKind word);
 /* Whether the last declaration is whole; and whether it may still take a token, if only a ';'. */
 bool sp_scan_is_between(const SpScanState *state);
 bool sp_scan_may_continue(const SpScanState *state);

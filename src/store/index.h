@@ -22,7 +22,7 @@ enum { SP_STORED_REFLECTION = SP_TARGET_COUNT, SP_STORED_KIND_COUNT };
 
 typedef struct {
     SpHash files[SP_STORED_KIND_COUNT]; /* the hash of each built file's content, which names it */
-} SpModule;
+} SpModuleFiles;
 
 typedef struct {
     const char *name;
@@ -33,7 +33,7 @@ typedef struct {
     bool has_reflection;
     const SpAxis *axes;
     size_t axis_count;
-    const SpModule *modules; /* distinct, in the order of their first permutations */
+    const SpModuleFiles *modules; /* distinct, in the order of their first permutations */
     size_t module_count;
     SpTable table;
 } SpIndexShader;

@@ -74,9 +74,9 @@ static SpAxis read_axis(Reader *reader, const cJSON *object)
     return axis;
 }
 
-static SpModule read_module(Reader *reader, const cJSON *object, const SpIndexShader *shader)
+static SpModuleFiles read_module(Reader *reader, const cJSON *object, const SpIndexShader *shader)
 {
-    SpModule module = {0};
+    SpModuleFiles module = {0};
     for (SpStoredKind kind = 0; kind < SP_STORED_KIND_COUNT; kind++) {
         const char *name = cJSON_GetStringValue(sp_json_get(object, sp_stored_kind_name(kind)));
         if (sp_index_shader_has(shader, kind))
@@ -119,7 +119,7 @@ static SpIndexShader read_shader(Reader *reader, const cJSON *object)
     shader.axes = axes;
 
     item = read_array(reader, object, "modules", &shader.module_count);
-    SpModule *modules = SP_NEW(reader->arena, SpModule, shader.module_count);
+    SpModuleFiles *modules = SP_NEW(reader->arena, SpModuleFiles, shader.module_count);
     for (size_t i = 0; item; item = item->next)
         modules[i++] = read_module(reader, item, &shader);
     shader.modules = modules;

@@ -22,7 +22,7 @@ static void add_axis(cJSON *axes, const SpAxis *axis)
                            axis->one_of ? axis->values[i].macro : axis->values[i].text);
 }
 
-static void add_module(cJSON *modules, const SpModule *module, const SpIndexShader *shader)
+static void add_module(cJSON *modules, const SpModuleFiles *module, const SpIndexShader *shader)
 {
     cJSON *object = sp_json_add_object(modules, NULL);
     for (SpStoredKind kind = 0; kind < SP_STORED_KIND_COUNT; kind++)

@@ -1,8 +1,8 @@
-/* Witnesses: inputs for which a term does something. That a term mentions a name does not show that
+/* Example inputs, for which a term does something. That a term mentions a name does not show that
  * it depends on it, nor are two terms of different form different values. So every such verdict
  * rests on running the terms on numbers. The numbers are the same in each run of the program. */
-#ifndef SHADERPERM_PROVE_WITNESS_H
-#define SHADERPERM_PROVE_WITNESS_H
+#ifndef SHADERPERM_PROVE_EXAMPLE_INPUTS_H
+#define SHADERPERM_PROVE_EXAMPLE_INPUTS_H
 
 #include "prove/terms.h"
 
