@@ -2,6 +2,7 @@
 # make example    the shipped families, into build/example
 # make test       all tests; `make sanitize` runs them under ASan and UBSan
 # make lint       format, static analysis, warnings and the order of the folders
+# make V=1        shows each command in full
 # The parts are in mk/. Targets other than the first install the Debian packages that they lack.
 
 VERSION := 0.1.0
@@ -21,6 +22,16 @@ SOURCES := $(sort $(shell find src -name '*.c' -o -name '*.cpp'))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 
+# $(call step,VERB,FILE) starts a recipe's line. It prints those words in place of the command, and
+# nothing under `make -s`.
+ifeq ($(V),1)
+step =
+else ifneq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+step = @
+else
+step = @printf '  %-5s %s\n' '$(1)' '$(2)';
+endif
+
 .PHONY: all clean example example-build
 .DELETE_ON_ERROR:
 all: $(PROGRAM)
@@ -28,19 +39,21 @@ all: $(PROGRAM)
 include $(sort $(wildcard mk/*.mk))
 
 $(PROGRAM): $(CLI_OBJECTS) $(LIBRARY)
-	$(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(SP_LIBS)
+	$(call step,LINK,$@) $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(SP_LIBS)
 
 $(LIBRARY): $(filter-out $(CLI_OBJECTS),$(OBJECTS))
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	$(call step,AR,$@) $(AR) qcs $@ $^
 
 $(BUILD)/%.c.o: %.c | $(BUILD)/packages-found $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CFLAGS) $(CFLAGS) $(SANITIZERS) -MMD -MP -c -o $@ $<
+	$(call step,CC,$<) $(CC) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CFLAGS) $(CFLAGS) $(SANITIZERS) \
+	    -MMD -MP -c -o $@ $<
 
 $(BUILD)/%.cpp.o: %.cpp | $(BUILD)/packages-found $(GENERATED)
 	@mkdir -p $(@D)
-	$(CXX) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CXXFLAGS) $(CXXFLAGS) $(SANITIZERS) -MMD -MP -c -o $@ $<
+	$(call step,CXX,$<) $(CXX) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CXXFLAGS) $(CXXFLAGS) $(SANITIZERS) \
+	    -MMD -MP -c -o $@ $<
 
 $(BUILD)/packages-found:
 	@mk/packages.sh check $(BUILD_PACKAGES)

@@ -26,8 +26,8 @@ format:
 
 define lint_source
 	@mkdir -p $(@D)
-	@$(1) $(SP_CPPFLAGS) $(CPPFLAGS) $(2) -O2 -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
-	@$(TIDY) $< -- $(SP_CPPFLAGS) $(CPPFLAGS) $(2)
+	$(call step,WARN,$<) $(1) $(SP_CPPFLAGS) $(CPPFLAGS) $(2) -O2 -Werror -MMD -MP -MT $@ -MF $@.d -c -o $@.o $<
+	$(call step,TIDY,$<) $(TIDY) $< -- $(SP_CPPFLAGS) $(CPPFLAGS) $(2)
 	@touch $@
 endef
 

@@ -13,5 +13,6 @@ $(BUILD)/src/report/page.c.o: $(wildcard share/report/*)
 run-lint: $(BUILD)/lint/report-scripts.ok
 $(BUILD)/lint/report-scripts.ok: $(wildcard share/report/*.js share/report/*.ts)
 	@mkdir -p $(@D)
-	@tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2022 --typeRoots $(@D)/none $^
+	$(call step,TSC,share/report) tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals \
+	    --target es2022 --typeRoots $(@D)/none $^
 	@touch $@

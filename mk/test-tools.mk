@@ -4,7 +4,7 @@ TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 run-tests: $(TEST_TOOLS)
 
 $(TEST_TOOLS): %: %.c.o $(LIBRARY)
-	$(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(SP_LIBS)
+	$(call step,LINK,$@) $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $^ $(SP_LIBS)
 
 -include $(TEST_TOOLS:=.c.d)
 TEST_PACKAGES += spirv-tools

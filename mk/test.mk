@@ -16,6 +16,6 @@ run-tests: $(PROGRAM) $(UNIT_TESTS)
 	MAKEFLAGS= SHADERPERM=$(abspath $(PROGRAM)) SHADERPERM_SANITIZERS='$(SANITIZERS)' $(PYTHON) tests/run.py
 
 $(UNIT_TESTS): %: %.c.o $(LIBRARY)
-	$(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(SP_LIBS) -lcmocka
+	$(call step,LINK,$@) $(CXX) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(SP_LIBS) -lcmocka
 
 -include $(UNIT_TESTS:=.c.d)
