@@ -3,12 +3,19 @@
 
 import concurrent.futures
 import io
+import os
 import pathlib
+import re
 import sys
 import time
 import unittest
 
 FOLDER = pathlib.Path(__file__).resolve().parent / "e2e"
+# In CI a test may skip only for one of these reasons. Any other skip is a failure.
+EXCUSES = [
+    r"(?i)\bdxc\b",  # no distribution packages it, and it takes hours to build
+    r"^not under sanitizers: ",  # the ordinary run has the test
+]
 
 
 def flatten(suite):
@@ -28,11 +35,19 @@ def find_groups(words):
 GROUPS = find_groups(sys.argv[1:])
 
 
+def unexcused(skips):
+    if os.environ.get("CI") != "true":
+        return []
+    return [(test, reason) for test, reason in skips if not any(re.search(excuse, reason) for excuse in EXCUSES)]
+
+
 def run_group(index):
     log, started = io.StringIO(), time.monotonic()
     result = unittest.TextTestRunner(log).run(unittest.TestSuite(GROUPS[index]))
-    faulty = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
-    skipped = len(result.skipped)
+    forbidden = unexcused(result.skipped)
+    log.writelines(f"{test.id()} may not skip in CI: {reason}\n" for test, reason in forbidden)
+    faulty = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors + forbidden}
+    skipped = len(result.skipped) - len(forbidden)
     name = GROUPS[index][0].id().rsplit(".", 1)[0]
     report = f"{'FAIL' if faulty else 'ok  '} {name} ({time.monotonic() - started:.1f} s)"
     passed = max(result.testsRun - len(faulty) - skipped, 0)

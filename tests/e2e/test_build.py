@@ -199,7 +199,7 @@ class Faults(BuildCase):
     def test_a_hang_costs_one_job(self):
         self.assertIn("time limit of 1 s", self.lose_one_job(RUNAWAY, "--time-limit", "1"))
 
-    @unittest.skipIf("address" in SANITIZERS, "AddressSanitizer needs unlimited address space")
+    @unittest.skipIf("address" in SANITIZERS, "not under sanitizers: AddressSanitizer needs unlimited address space")
     def test_runaway_memory_costs_one_job(self):
         self.assertIn("memory limit of 64 MiB", self.lose_one_job(GREEDY, "--memory-limit", "64"))
 

@@ -38,7 +38,7 @@ class Make(Installing):
         self.make("uninstall", *where)
         self.assertEqual([path for path in prefix.rglob("*") if path.is_file()], [mine])
 
-    @unittest.skipIf(SANITIZERS, "the package holds the ordinary build")
+    @unittest.skipIf(SANITIZERS, "not under sanitizers: the package holds the ordinary build")
     def test_the_deb(self):
         self.make("run-deb", env={**self.env, "DEBEMAIL": "Test <test@example.org>"})
         package, = self.folder.glob("shaderperm_*.deb")
@@ -59,7 +59,8 @@ class Make(Installing):
 
 
 class Clone(Installing):
-    @unittest.skipIf(SANITIZERS or not IS_CHECKOUT, "builds its own program, from the history")
+    @unittest.skipIf(SANITIZERS, "not under sanitizers: it builds its own program")
+    @unittest.skipUnless(IS_CHECKOUT, "needs the history")
     def test_a_clone_installs(self):
         self.tool("git", "clone", "-q", "--depth=1", ROOT.as_uri(), "clone")
         self.tool("make", "-C", "clone", f"-j{len(os.sched_getaffinity(0))}", "install", "CFLAGS=-O0", "CXXFLAGS=-O0",

@@ -75,7 +75,7 @@ class Preprocessor(Limited):
         self.refuses(r"s\.usf:3.*(4,?096|limit)", *self.build(text(40), switches(40)))
 
 
-@unittest.skipIf(SANITIZERS, "these take a minute there, and no other path")
+@unittest.skipIf(SANITIZERS, "not under sanitizers: these take a minute there, and no other path")
 class Family(Limited):
     def test_tokens_kept(self):
         text = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(18)) + "M18\n" * 10_000
