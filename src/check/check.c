@@ -1,4 +1,4 @@
-/* The driver of `check`: plan a question for each class, compile, then judge the answers. */
+/* The steps of `check`: plan a question for each class, compile, then judge the answers. */
 #include "check/state.h"
 #include "driver/slices.h"
 
@@ -51,28 +51,41 @@ static void find_uncompiled(void *context)
     subject->uncompiled = sp_and(family->space, family->selected, failed);
 }
 
-static void compile(SpChecker *checker, SpSubject *subject)
+static void ask_questions(SpSubject *subject, SpBatch *batch)
 {
     SpSlice *slice = subject->shown.slice;
     const char **questions = SP_NEW(subject->family->arena, const char *, slice->classes.count + 1);
     for (size_t i = 0; i < slice->classes.count; i++)
         questions[i] = sp_plan_class(subject, i);
-    sp_compiler_add(checker->compiler, &(SpBatch){.slice = slice,
-                                                  .within = SP_ALL,
-                                                  .artifacts = 1U << SP_ARTIFACT_FACTS,
-                                                  .questions = questions,
-                                                  .on_result = keep_facts,
-                                                  .on_done = find_uncompiled,
-                                                  .context = subject});
+    batch->artifacts = 1U << SP_ARTIFACT_FACTS;
+    batch->questions = questions;
+    batch->on_result = keep_facts;
+    batch->on_done = find_uncompiled;
+    batch->context = subject;
 }
 
-void sp_check_add_writer(SpChecker *checker, SpSlice *slice)
+static bool prepare_writer(void *context, SpBatch *batch)
 {
-    SpSubject *writer = new_subject(slice);
+    SpChecker *checker = context;
+    SpSubject *writer = new_subject(batch->slice);
     SP_PUSH(checker->extra_writers, writer);
-    if (sp_place_targets(slice->family, &writer->shown.placements, checker->diags))
-        compile(checker, writer);
-    sp_compiler_finish(checker->compiler);
+    if (!sp_place_targets(writer->family, &writer->shown.placements, checker->diags))
+        return false;
+    ask_questions(writer, batch);
+    return true;
+}
+
+const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family)
+{
+    SpDriverPlan plan = {checker->options->slicing, prepare_writer, .context = checker};
+    SpDiags refusal = {0}; /* too many variants leave the read unknown */
+    bool fits = sp_driver_start(checker->driver, family, &plan, &refusal);
+    sp_diags_free(&refusal);
+    sp_driver_wait(checker->driver);
+    if (fits)
+        return SP_LAST(checker->extra_writers);
+    sp_family_free(family);
+    return NULL;
 }
 
 static bool has_failed(const SpChecker *checker)
@@ -80,24 +93,20 @@ static bool has_failed(const SpChecker *checker)
     return sp_diags_status(checker->diags) == SP_SETUP_ERROR;
 }
 
-static void compile_selected(SpChecker *checker)
+static bool prepare_subject(void *context, SpBatch *batch)
 {
-    SpSlices *slices = sp_slices_new(checker->families, &checker->options->slicing);
-    for (SpSlice *slice; (slice = sp_slices_next(slices, checker->diags));) {
-        if (!has_something_to_check(slice->family->shader)) {
-            sp_slices_release(slice);
-            continue;
-        }
-        SpSubject *subject = new_subject(slice);
-        SP_PUSH(checker->subjects, subject);
-        if (sp_place_targets(slice->family, &subject->shown.placements, checker->diags) &&
-            sp_plan_claims(subject, checker->diags))
-            compile(checker, subject);
+    SpChecker *checker = context;
+    if (!has_something_to_check(batch->slice->family->shader)) {
+        sp_slices_release(batch->slice);
+        return false;
     }
-    if (has_failed(checker))
-        sp_compiler_cancel(checker->compiler);
-    sp_compiler_finish(checker->compiler);
-    sp_slices_free(slices);
+    SpSubject *subject = new_subject(batch->slice);
+    SP_PUSH(checker->subjects, subject);
+    if (!sp_place_targets(subject->family, &subject->shown.placements, checker->diags) ||
+        !sp_plan_claims(subject, checker->diags))
+        return false;
+    ask_questions(subject, batch);
+    return true;
 }
 
 static void judge(SpChecker *checker, SpSubject *subject)
@@ -144,16 +153,17 @@ SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options, SpD
     if (!checker->families)
         return check;
 
-    checker->compiler = sp_compiler_new(&options->compiling, diags);
-    compile_selected(checker);
+    checker->driver = sp_driver_new(&options->compiling, diags);
+    sp_driver_run(checker->driver, checker->families,
+                  &(SpDriverPlan){options->slicing, prepare_subject, .context = checker});
     if (!has_failed(checker))
         SP_EACH (subject, checker->subjects)
             SP_EACH (claim, (*subject)->claims)
                 sp_confirm_name(*subject, claim, diags);
     for (size_t i = 0; i < checker->subjects.count && !has_failed(checker); i++)
         judge(checker, checker->subjects.items[i]);
-    check->jobs = sp_compiler_counts(checker->compiler);
-    sp_compiler_free(checker->compiler);
+    check->jobs = sp_driver_counts(checker->driver).jobs;
+    sp_driver_free(checker->driver);
     if (!has_failed(checker))
         SP_EACH (subject, checker->subjects)
             SP_PUSH(check->shaders, &(*subject)->shown);

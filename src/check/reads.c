@@ -132,15 +132,10 @@ static void compile_more_of_writer(Reading *reading, uint64_t sample)
     SpSet pairs = sp_and(family->space, family->valid,
                          sp_set_transfer(reading->reader->family->space, doubted, family->space));
     family->selected = sample ? sp_set_sample(family->space, pairs, sample, SAMPLE_SEED) : pairs;
-    SpDiags refusal = {0}; /* too many variants leave the read unknown */
-    SpSlice *slice = sp_slice_new(family, &checker->options->slicing, &refusal);
-    sp_diags_free(&refusal);
-    if (!slice) {
-        sp_family_free(family);
+    const SpSubject *writer = sp_check_add_writer(checker, family);
+    if (!writer)
         return;
-    }
-    sp_check_add_writer(checker, slice);
-    hear(reading, SP_LAST(checker->extra_writers));
+    hear(reading, writer);
     reading->has_seen_all |= family->selected == pairs;
 }
 

@@ -3,6 +3,7 @@
 #define SHADERPERM_CHECK_STATE_H
 
 #include "check/check.h"
+#include "driver/driver.h"
 
 #define SP_CHANNEL_LETTERS "rgba"
 
@@ -42,15 +43,16 @@ typedef struct SpChecker {
     SpSelection selection;
     SpStrings shader_names;
     SpFamilies *families;
-    SpCompiler *compiler;
+    SpDriver *driver;
     SP_VEC(SpSubject *) subjects;      /* the selected shaders */
     SP_VEC(SpSubject *) extra_writers; /* parts of writers, compiled only for a read */
 } SpChecker;
 
 /* check.c */
 
-/* Takes a slice of a writer and its family, compiles it, and adds it to the extra writers. */
-void sp_check_add_writer(SpChecker *checker, SpSlice *slice);
+/* Takes a family of a writer, compiles what is selected, and adds it to the extra writers. NULL if
+ * that is too many variants. */
+const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family);
 
 /* plan.c */
 

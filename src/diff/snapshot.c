@@ -1,6 +1,7 @@
 #include "diff/snapshot.h"
 
 #include "base/file.h"
+#include "driver/driver.h"
 #include "store/folder.h"
 #include "store/index.h"
 
@@ -108,7 +109,8 @@ SpSnapshot *sp_snapshot_of_build(const char *folder, SpDiags *diags)
 
 typedef struct {
     SpSnapshot *snapshot;
-    SpCompiler *compiler;
+    SpDriver *driver;
+    SpSet scope;    /* of the shader that is being started */
     SpDiags faults; /* apart, so that timing never decides their order among the others */
 } Compilation;
 
@@ -162,29 +164,33 @@ static void finish_shader(void *context)
     sp_family_free(family);
 }
 
+static bool prepare_shader(void *context, SpBatch *batch)
+{
+    Compilation *compilation = context;
+    SpFamily *family = batch->slice->family;
+    Compiling *compiling = SP_NEW(family->arena, Compiling, 1);
+    *compiling = (Compiling){compilation, batch->slice, compilation->scope,
+                             SP_NEW(family->arena, SpVariant, batch->slice->classes.count)};
+    batch->artifacts = family->shader->targets;
+    batch->on_result = keep_result;
+    batch->on_done = finish_shader;
+    batch->context = compiling;
+    return true;
+}
+
 /* Takes the family. */
 static void start_shader(Compilation *compilation, SpFamily *family, const SpSliceOptions *slicing,
                          SpDiags *diags)
 {
-    SpSet scope = family->selected, golden = SP_ALL;
-    SpSlice *slice = NULL;
+    SpSet golden = SP_ALL;
+    compilation->scope = family->selected;
     if (sp_family_condition(family, family->shader->golden, &golden, diags)) {
-        family->selected = sp_and(family->space, scope, golden);
-        slice = sp_slice_new(family, slicing, diags);
+        family->selected = sp_and(family->space, family->selected, golden);
+        SpDriverPlan plan = {*slicing, prepare_shader, .context = compilation};
+        if (sp_driver_start(compilation->driver, family, &plan, diags))
+            return;
     }
-    if (!slice) {
-        sp_family_free(family);
-        return;
-    }
-    Compiling *compiling = SP_NEW(family->arena, Compiling, 1);
-    *compiling = (Compiling){compilation, slice, scope,
-                             SP_NEW(family->arena, SpVariant, slice->classes.count)};
-    sp_compiler_add(compilation->compiler, &(SpBatch){.slice = slice,
-                                                      .within = SP_ALL,
-                                                      .artifacts = family->shader->targets,
-                                                      .on_result = keep_result,
-                                                      .on_done = finish_shader,
-                                                      .context = compiling});
+    sp_family_free(family);
 }
 
 SpSnapshot *sp_snapshot_compile(const SpManifest *manifest, const SpSelection *selection,
@@ -195,14 +201,13 @@ SpSnapshot *sp_snapshot_compile(const SpManifest *manifest, const SpSelection *s
     if (!families)
         return NULL;
     Compilation compilation = {.snapshot = sp_snapshot_new(),
-                               .compiler = sp_compiler_new(compiling, diags)};
+                               .driver = sp_driver_new(compiling, diags)};
     compilation.snapshot->libraries = sp_job_library_versions();
     for (SpFamily *family;
          sp_diags_status(diags) != SP_SETUP_ERROR && (family = sp_families_next(families, diags));)
         start_shader(&compilation, family, slicing, diags);
-    if (sp_diags_status(diags) != SP_SETUP_ERROR)
-        sp_compiler_finish(compilation.compiler);
-    sp_compiler_free(compilation.compiler);
+    sp_driver_wait(compilation.driver);
+    sp_driver_free(compilation.driver);
     SP_EACH (fault, compilation.faults)
         sp_diag_copy(diags, fault);
     sp_diags_free(&compilation.faults);

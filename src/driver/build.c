@@ -1,6 +1,7 @@
 #include "driver/build.h"
 
 #include "base/text.h"
+#include "driver/driver.h"
 #include "driver/links.h"
 #include "driver/slices.h"
 #include "jobs/results.h"
@@ -16,7 +17,7 @@ typedef struct {
     SpDiags *diags;
     SpDiags faults; /* apart from `diags`, so that timing never decides how the two interleave */
     SpArena *arena;
-    SpCompiler *compiler;
+    SpDriver *driver;
     SpOutput *output; /* or NULL */
     SpShard shard;
     struct timespec start;
@@ -58,7 +59,7 @@ static void store_result(void *context, size_t class_index, const SpResult *resu
         output->module.files[kind] = sp_hash(sp_buf_text(content), content->size);
         if (build->output && !sp_output_put(build->output, kind, output->module.files[kind],
                                             content, build->diags)) {
-            sp_compiler_cancel(build->compiler);
+            sp_driver_cancel(build->driver);
             return;
         }
     }
@@ -183,8 +184,10 @@ static void finish_shader(void *context)
     sp_slices_release(shader->slice);
 }
 
-static void start_shader(Build *build, SpSlice *slice)
+static bool start_shader(void *context, SpBatch *batch)
 {
+    Build *build = context;
+    SpSlice *slice = batch->slice;
     SpFamily *family = slice->family;
     ShaderBuild *shader = SP_NEW(family->arena, ShaderBuild, 1);
     *shader = (ShaderBuild){
@@ -200,35 +203,29 @@ static void start_shader(Build *build, SpSlice *slice)
     if (exporter->check)
         exporter->check(exporter->context, family, shader->entry->targets, build->diags);
     if (sp_diags_status(build->diags) == SP_SETUP_ERROR)
-        sp_compiler_cancel(build->compiler);
-    SpBatch batch = {
-        .slice = slice,
-        .within = SP_ALL,
-        .artifacts = shader->entry->targets | 1U << SP_ARTIFACT_REFLECTION,
-        .on_result = store_result,
-        .on_done = finish_shader,
-        .context = shader,
-    };
-    sp_compiler_add(build->compiler, &batch);
+        sp_driver_cancel(build->driver);
+    batch->artifacts = shader->entry->targets | 1U << SP_ARTIFACT_REFLECTION;
+    batch->on_result = store_result;
+    batch->on_done = finish_shader;
+    batch->context = shader;
+    return true;
 }
 
 static void compile_shaders(Build *build, SpFamilies *families)
 {
-    SpSlices *slices = sp_slices_new(families, &build->options->slicing);
-    build->compiler = sp_compiler_new(&build->options->compiling, build->diags);
-    for (SpSlice *slice; (slice = sp_slices_next(slices, build->diags));)
-        start_shader(build, slice);
-    sp_compiler_finish(build->compiler);
+    build->driver = sp_driver_new(&build->options->compiling, build->diags);
+    sp_driver_run(build->driver, families,
+                  &(SpDriverPlan){build->options->slicing, start_shader, build,
+                                  .finishes_after_setup_error = true});
     sp_links_finish(&build->links, &build->faults);
 
-    build->summary->jobs = sp_compiler_counts(build->compiler);
-    build->summary->distinct_sources = sp_slices_source_count(slices);
+    build->summary->jobs = sp_driver_counts(build->driver).jobs;
+    build->summary->distinct_sources = sp_driver_counts(build->driver).distinct_sources;
     build->summary->distinct_modules = build->modules.count;
     build->summary->files = build->output ? sp_output_count(build->output) : 0;
     SP_EACH (fault, build->faults)
         sp_diag_copy(build->diags, fault);
-    sp_compiler_free(build->compiler);
-    sp_slices_free(slices);
+    sp_driver_free(build->driver);
 }
 
 /* Shaders that were not selected stay like this, so that lookup can tell them from unknown ones. */

@@ -1,8 +1,6 @@
 /* lint --compile. `build` strips dead declarations, so it never sees an error in one. */
 #include "lint/linter.h"
 
-#include "slice/slice.h"
-
 typedef struct {
     SpSet set;
     uint64_t size;
@@ -67,20 +65,24 @@ static void drop_result(void *context, size_t class_index, const SpResult *resul
     (void)context, (void)class_index, (void)result;
 }
 
+static bool ask_for_spirv(void *context, SpBatch *batch)
+{
+    (void)context;
+    batch->artifacts = 1U << SP_ARTIFACT_SPIRV;
+    batch->on_result = drop_result;
+    return true;
+}
+
 /* Leaves the compiler's messages among the family's faults. */
 static void compile_unstripped(SpLintJob *job, SpSet cover)
 {
     SpFamily *family = job->family;
     SpSet selected = family->selected;
     family->selected = cover;
-    SpSlice *slice = sp_slice_new(
-        family, &(SpSliceOptions){.no_strip = true, .max_classes = job->summary->compiled},
-        job->linter->diags);
-    if (slice) {
-        sp_compiler_add(job->linter->compiler, &(SpBatch){slice, cover, 1U << SP_ARTIFACT_SPIRV,
-                                                          .on_result = drop_result});
-        sp_compiler_finish(job->linter->compiler);
-    }
+    SpDriverPlan plan = {.slicing = {.no_strip = true, .max_classes = job->summary->compiled},
+                         .prepare = ask_for_spirv};
+    SpSlice *slice = sp_driver_start(job->linter->driver, family, &plan, job->linter->diags);
+    sp_driver_wait(job->linter->driver);
     sp_slice_free(slice);
     family->selected = selected;
 }
@@ -90,9 +92,9 @@ void sp_lint_compile(SpLintJob *job)
     SpFamily *family = job->family;
     SpSet sound =
         sp_minus(job->space, family->selected, sp_faults_failed(&family->faults, job->space));
-    if (!job->linter->compiler || !sound) {
+    if (!job->linter->driver || !sound) {
         job->summary->skipped[SP_LINT_COMPILE] =
-            job->linter->compiler ? "no permutation preprocesses" : "it needs --compile";
+            job->linter->driver ? "no permutation preprocesses" : "it needs --compile";
         return;
     }
     SpSet cover = choose_cover(family, sound);

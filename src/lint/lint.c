@@ -159,8 +159,8 @@ void sp_lint(const SpManifest *manifest, const SpLintOptions *options, SpLintSum
     if (!families)
         return;
     SpLinter linter = {options, sp_families_sources(families), diags,
-                       .compiler =
-                           options->compiling ? sp_compiler_new(options->compiling, diags) : NULL};
+                       .driver =
+                           options->compiling ? sp_driver_new(options->compiling, diags) : NULL};
     sp_evidence_gather(&linter.evidence, manifest, linter.sources);
     SP_EACH (warning, linter.evidence.comments.warnings)
         sp_diag_copy(diags, warning);
@@ -171,8 +171,7 @@ void sp_lint(const SpManifest *manifest, const SpLintOptions *options, SpLintSum
         lint_family(&linter, family, &SP_LAST(*summary));
         sp_family_free(family);
     }
-    if (linter.compiler)
-        sp_compiler_free(linter.compiler);
+    sp_driver_free(linter.driver);
     sp_evidence_free(&linter.evidence);
     sp_map_free(&linter.told);
     sp_map_free(&linter.nearest);

@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_LINT_LINTER_H
 #define SHADERPERM_LINT_LINTER_H
 
+#include "driver/driver.h"
 #include "lint/comments.h"
 #include "lint/lint.h"
 #include "pp/history.h"
@@ -29,7 +30,7 @@ typedef struct {
     SpMap told;    /* findings that another shader need not repeat */
     SpMap nearest; /* by unknown name: 1 + the atom of its suggestion */
     SpJson manifest;
-    SpCompiler *compiler;
+    SpDriver *driver; /* NULL without --compile */
 } SpLinter;
 
 /* The work on one shader. */

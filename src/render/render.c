@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cond/point.h"
+#include "driver/driver.h"
 
 #include <string.h>
 
@@ -18,21 +19,24 @@ static void keep_result(void *context, size_t class_index, const SpResult *resul
     pass->reflection = cJSON_Parse(sp_buf_text(&result->artifacts[SP_ARTIFACT_REFLECTION]));
 }
 
+static bool ask_for_module(void *context, SpBatch *batch)
+{
+    (void)context;
+    batch->artifacts = 1U << SP_ARTIFACT_SPIRV | 1U << SP_ARTIFACT_REFLECTION;
+    batch->on_result = keep_result;
+    return true;
+}
+
 static bool compile(SpPass *pass)
 {
     SpRenderer *renderer = pass->renderer;
-    SpSlice *slice = sp_slice_new(pass->family, &renderer->options.slicing, renderer->diags);
+    SpDriver *driver = sp_driver_new(&renderer->options.compiling, renderer->diags);
+    SpDriverPlan plan = {renderer->options.slicing, ask_for_module, .context = pass};
+    SpSlice *slice = sp_driver_start(driver, pass->family, &plan, renderer->diags);
+    sp_driver_wait(driver);
+    sp_driver_free(driver);
     if (!slice)
         return false;
-    SpCompiler *compiler = sp_compiler_new(&renderer->options.compiling, renderer->diags);
-    sp_compiler_add(compiler,
-                    &(SpBatch){.slice = slice,
-                               .within = SP_ALL,
-                               .artifacts = 1U << SP_ARTIFACT_SPIRV | 1U << SP_ARTIFACT_REFLECTION,
-                               .on_result = keep_result,
-                               .context = pass});
-    sp_compiler_finish(compiler);
-    sp_compiler_free(compiler);
     sp_slice_free(slice);
     sp_family_report(pass->family, &pass->family->faults, renderer->diags);
     return pass->module && pass->reflection;

@@ -1,5 +1,4 @@
 /* Compiles as `build` does, and describes each shader, its faults and the largest modules. */
-#include "driver/slices.h"
 #include "report/state.h"
 
 enum { LARGEST_LISTED = 12 };
@@ -25,8 +24,10 @@ static void measure_result(void *context, size_t class_index, const SpResult *re
     }
 }
 
-static void start_shader(SpReport *report, SpCompiler *compiler, SpSlice *slice)
+static bool start_shader(void *context, SpBatch *batch)
 {
+    SpReport *report = context;
+    SpSlice *slice = batch->slice;
     SpReportedShader *shader = SP_NEW(report->arena, SpReportedShader, 1);
     *shader = (SpReportedShader){
         .report = report,
@@ -39,11 +40,10 @@ static void start_shader(SpReport *report, SpCompiler *compiler, SpSlice *slice)
     SP_PUSH(report->shaders, shader);
     SP_EACH (file, slice->family->files)
         sp_report_note_file(report->sources, file->path);
-    sp_compiler_add(compiler, &(SpBatch){.slice = slice,
-                                         .within = SP_ALL,
-                                         .artifacts = shader->targets,
-                                         .on_result = measure_result,
-                                         .context = shader});
+    batch->artifacts = shader->targets;
+    batch->on_result = measure_result;
+    batch->context = shader;
+    return true;
 }
 
 static void tell_faults(SpReport *report, SpFamily *family)
@@ -201,21 +201,16 @@ static void describe_shaders(SpReport *report)
 void sp_report_build(SpReport *report)
 {
     SpDiags found = {0};
-    SpSlices *slices = sp_slices_new(report->families, &report->options->slicing);
-    SpCompiler *compiler = sp_compiler_new(&report->options->compiling, &found);
-    for (SpSlice *slice; (slice = sp_slices_next(slices, &found));)
-        start_shader(report, compiler, slice);
-    if (sp_diags_status(&found) == SP_SETUP_ERROR)
-        sp_compiler_cancel(compiler);
-    sp_compiler_finish(compiler);
-    report->summary->distinct_sources = sp_slices_source_count(slices);
-    report->summary->jobs = sp_compiler_counts(compiler);
+    SpDriver *driver = sp_driver_new(&report->options->compiling, &found);
+    sp_driver_run(driver, report->families,
+                  &(SpDriverPlan){report->options->slicing, start_shader, .context = report});
+    report->summary->distinct_sources = sp_driver_counts(driver).distinct_sources;
+    report->summary->jobs = sp_driver_counts(driver).jobs;
     if (sp_diags_status(&found) != SP_SETUP_ERROR) {
         describe_shaders(report);
-        sp_report_embed_code(report, compiler);
+        sp_report_embed_code(report, driver);
     }
-    sp_compiler_free(compiler);
-    sp_slices_free(slices);
+    sp_driver_free(driver);
     SP_EACH (shader, report->shaders)
         sp_family_is_within_limits((*shader)->family, &found);
     SP_EACH (diag, found)

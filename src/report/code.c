@@ -132,8 +132,8 @@ static void keep_result(void *context, size_t class_index, const SpResult *resul
              &result->artifacts[text_targets[i]]);
 }
 
-/* The compiler has seen each of these jobs, so it runs none again. */
-static void fetch_texts(Library *library, SpCompiler *compiler)
+/* The driver has seen each of these jobs, so it runs none again. */
+static void fetch_texts(Library *library, SpDriver *driver)
 {
     SP_EACH (each, library->report->shaders) {
         const SpReportedShader *shader = *each;
@@ -142,12 +142,11 @@ static void fetch_texts(Library *library, SpCompiler *compiler)
             if (shader->classes[i].has_code && shader->classes[i].is_built)
                 wanted = sp_or(shader->family->space, wanted, shader->slice->classes.items[i].when);
         Fetch fetch = {library, shader};
-        sp_compiler_add(compiler, &(SpBatch){.slice = shader->slice,
-                                             .within = wanted,
-                                             .artifacts = shader->targets,
-                                             .on_result = keep_result,
-                                             .context = &fetch});
-        sp_compiler_finish(compiler);
+        sp_driver_fetch(driver, &(SpBatch){.slice = shader->slice,
+                                           .within = wanted,
+                                           .artifacts = shader->targets,
+                                           .on_result = keep_result,
+                                           .context = &fetch});
     }
 }
 
@@ -201,14 +200,14 @@ static void add_classes(const Library *library, const SpReportedShader *shader)
     }
 }
 
-void sp_report_embed_code(SpReport *report, SpCompiler *compiler)
+void sp_report_embed_code(SpReport *report, SpDriver *driver)
 {
     Library library = {
         .report = report, .room = report->options->code_budget, .arena = sp_arena_new()};
     Candidates candidates = rank_classes(report);
     SP_EACH (candidate, candidates)
         report->summary->sources_without_code += !admit(&library, *candidate);
-    fetch_texts(&library, compiler);
+    fetch_texts(&library, driver);
     add_texts(&library, report->packed);
     SP_EACH (shader, report->shaders)
         add_classes(&library, *shader);

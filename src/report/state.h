@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "check/check.h"
+#include "driver/driver.h"
 #include "report/report.h"
 
 /* A JSON array that holds each distinct item once. */
@@ -86,8 +87,8 @@ void sp_report_add_files(SpReportSources *sources, cJSON *model);
 
 /* The steps, in order. */
 void sp_report_build(SpReport *report);
-/* Called by the build, while its compiler still has the results. */
-void sp_report_embed_code(SpReport *report, SpCompiler *compiler);
+/* Called by the build, while its driver still has the results. */
+void sp_report_embed_code(SpReport *report, SpDriver *driver);
 void sp_report_verdicts(SpReport *report, const SpCheck *check);
 void sp_report_axes_and_macros(SpReport *report);
 void sp_report_pictures(SpReport *report);
