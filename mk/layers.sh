@@ -1,8 +1,9 @@
 #!/bin/sh
-# layers.sh                fails when a folder includes a later one, or a folder other than cli prints
+# layers.sh                fails when a folder includes a later one, any but os calls the system,
+#                          or any but cli prints
 # layers.sh up-to FOLDER   lists the files of that folder and of all before it
 set -eu
-order="base os cond manifest pp hlsl slice spirv front front/native front/glslang/rewrite front/glslang
+order="os base cond manifest pp hlsl slice spirv front front/native front/glslang/rewrite front/glslang
     front/external targets prove compile store jobs driver check lint explain diff golden import render export
     report cli"
 
@@ -34,6 +35,17 @@ for folder in $order; do
         status=1
     fi
 done
+
+# The headers of the system, and those calls to it that the C library's own headers declare.
+headers='sys/.*|linux/.*|unistd|fcntl|dirent|dlfcn|signal|poll|spawn|sched|pthread|threads|time|utime|ftw|glob'
+headers="$headers|termios|pwd|windows|io|process|direct|csignal|ctime|chrono|thread|filesystem|fstream"
+calls='fopen|freopen|fdopen|fileno|dprintf|tmpfile|tmpnam|mkstemp|mkdtemp|realpath|remove|rename|renameat'
+calls="$calls|system|popen|exit|_Exit|quick_exit"
+if grep -rnE "#include <($headers)(\.h)?>|\"/(proc|dev)/|^[^\"]*[^_[:alnum:].>\"]($calls)\(" src |
+    grep -v '^src/os/' >&2; then
+    echo "error: only os calls the system; see src/os/os.h" >&2
+    status=1
+fi
 
 if grep -rnE '(^|[^_[:alnum:]])(printf|puts|perror)\(|, stdout\)|\(stdout' --include='*.c' --include='*.cpp' src |
     grep -v '^src/cli/' | grep -v '"[^"]*printf(' >&2; then

@@ -3,34 +3,34 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+bool sp_read_rest(SpOsFile file, size_t limit, SpBuf *content)
+{
+    char chunk[1 << 16];
+    for (int64_t got = sizeof chunk; got == sizeof chunk;) {
+        got = sp_os_read(file, chunk, sizeof chunk);
+        if (got < 0)
+            return false;
+        if ((size_t)got > limit - content->size) {
+            errno = EFBIG;
+            return false;
+        }
+        sp_buf_add(content, chunk, (size_t)got);
+    }
+    return true;
+}
 
 bool sp_read_file(const char *path, size_t limit, SpBuf *content)
 {
     sp_buf_truncate(content, 0);
     sp_buf_add(content, "", 0);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    int error = 0;
-    char chunk[1 << 16];
-    for (ssize_t got; !error && (got = read(descriptor, chunk, sizeof chunk)) != 0;) {
-        if (got < 0)
-            error = errno == EINTR ? 0 : errno;
-        else if ((size_t)got > limit - content->size)
-            error = EFBIG;
-        else
-            sp_buf_add(content, chunk, (size_t)got);
-    }
-    close(descriptor);
-    errno = error;
-    return !error;
+    SpOsFile file = sp_os_open(path, SP_OS_READ);
+    bool is_read = file != SP_OS_NO_FILE && sp_read_rest(file, limit, content);
+    sp_os_close(file);
+    return is_read;
 }
 
 static bool decode_utf16(SpBuf *content)
@@ -72,20 +72,6 @@ const char *sp_file_error(int error)
     return strerror(error);
 }
 
-bool sp_write_all(int descriptor, const void *bytes, size_t size)
-{
-    for (const char *next = bytes; size;) {
-        ssize_t written = write(descriptor, next, size);
-        if (written < 0 && errno != EINTR)
-            return false;
-        if (written > 0) {
-            next += written;
-            size -= (size_t)written;
-        }
-    }
-    return true;
-}
-
 static bool already_holds(const char *path, const void *bytes, size_t size)
 {
     SpBuf content = {0};
@@ -95,60 +81,47 @@ static bool already_holds(const char *path, const void *bytes, size_t size)
     return same;
 }
 
-static bool write_and_close(int descriptor, const void *bytes, size_t size)
+static bool write_and_close(SpOsFile file, const void *bytes, size_t size)
 {
-    if (descriptor < 0)
-        return false;
-    bool written = sp_write_all(descriptor, bytes, size);
+    bool is_written = file != SP_OS_NO_FILE && sp_os_write(file, bytes, size);
+    return sp_os_close(file) && is_written;
+}
+
+static void take_back(const char *path)
+{
     int error = errno;
-    if (close(descriptor) != 0)
-        return false;
+    sp_os_remove(path);
     errno = error;
-    return written;
+}
+
+bool sp_create_file(const char *path, const void *bytes, size_t size)
+{
+    SpOsFile file = sp_os_open(path, SP_OS_CREATE);
+    bool is_written = write_and_close(file, bytes, size);
+    if (!is_written && file != SP_OS_NO_FILE)
+        take_back(path);
+    return is_written;
 }
 
 bool sp_write_file(const char *path, const void *bytes, size_t size)
 {
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        /* A rename would replace /dev/null or a pipe, instead of writing to it. */
-        if (!S_ISREG(status.st_mode))
-            return write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, size);
-        if ((size_t)status.st_size == size && already_holds(path, bytes, size))
-            return true;
-    }
+    SpOsStatus status = sp_os_status(path);
+    /* A rename would replace /dev/null or a pipe, instead of writing to it. */
+    if (status.kind && status.kind != SP_OS_FILE)
+        return write_and_close(sp_os_open(path, SP_OS_WRITE), bytes, size);
+    if (status.kind && status.size == size && already_holds(path, bytes, size))
+        return true;
     SpArena *arena = sp_arena_new();
     const char *partial =
-        sp_arena_printf(arena, "%s" SP_PARTIAL_SUFFIX "%ld", path, (long)getpid());
-    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC;
-    int descriptor = open(partial, flags, 0666);
-    if (descriptor < 0 && errno == ENOENT && sp_make_folders(sp_path_folder(arena, path)))
-        descriptor = open(partial, flags, 0666);
-    bool written = write_and_close(descriptor, bytes, size) && rename(partial, path) == 0;
+        sp_arena_printf(arena, "%s" SP_PARTIAL_SUFFIX "%lld", path, (long long)sp_os_process_id());
+    SpOsFile file = sp_os_open(partial, SP_OS_REWRITE);
+    if (file == SP_OS_NO_FILE && errno == ENOENT && sp_make_folders(sp_path_folder(arena, path)))
+        file = sp_os_open(partial, SP_OS_REWRITE);
+    bool is_written = write_and_close(file, bytes, size) && sp_os_rename(partial, path);
+    if (!is_written)
+        take_back(partial);
     int error = errno;
-    if (!written)
-        unlink(partial);
     sp_arena_free(arena);
     errno = error;
-    return written;
-}
-
-bool sp_make_folders(const char *path)
-{
-    if (mkdir(path, 0777) == 0)
-        return true;
-    if (errno == ENOENT && strchr(path, '/')) {
-        SpArena *arena = sp_arena_new();
-        bool made = sp_make_folders(sp_path_folder(arena, path)) && mkdir(path, 0777) == 0;
-        int error = errno;
-        sp_arena_free(arena);
-        errno = error;
-        if (made)
-            return true;
-    }
-    struct stat status;
-    if (errno != EEXIST || stat(path, &status) != 0)
-        return false;
-    errno = ENOTDIR;
-    return S_ISDIR(status.st_mode);
+    return is_written;
 }

@@ -3,8 +3,8 @@
 #define SHADERPERM_BASE_FILE_H
 
 #include "base/buf.h"
-
-#include <stdbool.h>
+#include "base/vec.h"
+#include "os/os.h"
 
 /* Replaces `content` with the file's bytes. More than `limit` of them is EFBIG. */
 bool sp_read_file(const char *path, size_t limit, SpBuf *content);
@@ -14,8 +14,11 @@ bool sp_read_text(const char *path, size_t limit, SpBuf *content);
 /* The reason for such a failure, in words for the user. The text is static. */
 const char *sp_file_error(int error);
 
-/* Writes all the bytes to a descriptor, through short writes and signals. */
-bool sp_write_all(int descriptor, const void *bytes, size_t size);
+/* Appends what is left in an open file or pipe. More than `limit` bytes in all is EFBIG. */
+bool sp_read_rest(SpOsFile file, size_t limit, SpBuf *content);
+
+/* Writes a file that must not exist. A failure leaves none. */
+bool sp_create_file(const char *path, const void *bytes, size_t size);
 /* Writes beside `path` and renames, so that readers see all of it or the old file. Makes missing
  * folders. A file that already holds these bytes is left alone, and keeps its time. */
 bool sp_write_file(const char *path, const void *bytes, size_t size);
@@ -23,6 +26,10 @@ bool sp_write_file(const char *path, const void *bytes, size_t size);
 #define SP_PARTIAL_SUFFIX ".sp-partial-"
 /* As mkdir -p. */
 bool sp_make_folders(const char *path);
+/* Appends the names in a folder, which live in the arena. One that cannot be read has none. */
+void sp_list_folder(const char *path, SpArena *arena, SpStrings *names);
+/* Removes a folder with all that it holds, as far as it can. Follows no link. */
+void sp_remove_tree(const char *path);
 
 /* `path` as seen from `folder`, with backslashes as slashes, and without the "." and "x/.." parts
  * that change nothing. An absolute path ignores the folder. Lives in the arena. */

@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include "os/os.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FIRST_BLOCK_SIZE = 4 << 10, LARGEST_BLOCK_SIZE = 1 << 20 };
 
@@ -21,7 +22,7 @@ struct SpArena {
 static _Noreturn void out_of_memory(void)
 {
     fputs("shaderperm: error: out of memory\n", stderr);
-    _exit(2);
+    sp_os_exit(SP_OS_OUT_OF_MEMORY);
 }
 
 void *sp_calloc(size_t count, size_t size)

@@ -2,15 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Drops the last part for a "..", unless that would leave a symbolic link by another way. */
 static bool step_up(SpBuf *path)
 {
     const char *name = sp_path_name(sp_buf_text(path));
-    struct stat status;
-    if (!*name || strcmp(name, "..") == 0 ||
-        (lstat(path->data, &status) == 0 && S_ISLNK(status.st_mode)))
+    if (!*name || strcmp(name, "..") == 0 || sp_os_link_status(path->data).kind == SP_OS_LINK)
         return false;
     size_t kept = (size_t)(name - path->data);
     sp_buf_truncate(path, kept > 1 ? kept - 1 : kept);
@@ -55,8 +52,7 @@ char *sp_path_folder(SpArena *arena, const char *path)
 
 static const char *real_folder(SpArena *arena, const char *path)
 {
-    struct stat status;
-    char *real = stat(path, &status) == 0 && S_ISDIR(status.st_mode) ? realpath(path, NULL) : NULL;
+    char *real = sp_os_status(path).kind == SP_OS_FOLDER ? sp_os_real_path(path) : NULL;
     const char *parent = sp_path_folder(arena, path), *resolved = path;
     if (real)
         resolved = sp_arena_strdup(arena, real);

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FROM_SHADERMAKE, FROM_UNITY };
 static const char *const tool_names[] = {"shadermake", "unity"};
@@ -104,7 +103,7 @@ static void write_manifest(SpCall *call, const char *path, const cJSON *manifest
     sp_buf_printf(&text, "%s\n", printed);
     cJSON_free(printed);
     bool is_same = sp_read_file(path, text.size, &old) && strcmp(old.data, text.data) == 0;
-    if (!is_same && access(path, F_OK) == 0 && !sp_flag(call, "--force"))
+    if (!is_same && sp_os_status(path).kind && !sp_flag(call, "--force"))
         sp_call_error(call, "'%s' exists, and differs; --force replaces it", path);
     else if (!sp_write_file(path, text.data, text.size))
         sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));

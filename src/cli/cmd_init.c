@@ -5,9 +5,6 @@
 #include "import/init.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static void read_flags(SpCall *call, SpInitOptions *options)
 {
@@ -21,18 +18,12 @@ static void read_flags(SpCall *call, SpInitOptions *options)
               : SP_STAGE_COUNT;
 }
 
-/* O_EXCL, since a file may have appeared while the source was read. */
+/* It replaces nothing, since a file may have appeared while the source was read. */
 static bool create_manifest(SpCall *call, const char *path, const SpBuf *text)
 {
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool is_written = file >= 0 && sp_write_all(file, text->data, text->size);
-    if (file >= 0 && close(file) != 0)
-        is_written = false;
-    if (!is_written) {
+    bool is_written = sp_create_file(path, text->data, text->size);
+    if (!is_written)
         sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
-        if (file >= 0)
-            unlink(path);
-    }
     return is_written;
 }
 
@@ -72,7 +63,7 @@ static void run(SpCall *call)
     SpInitOptions options = {.source = call->operands.items[0],
                              .path = path ? path : "shaders.json"};
     call->hides_conditions = true;
-    if (lstat(options.path, &(struct stat){0}) == 0)
+    if (sp_os_link_status(options.path).kind)
         sp_call_error(call, "'%s' exists already; name another manifest with -o", options.path);
     read_flags(call, &options);
     if (!sp_call_failed(call))

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Without --full. An upgrade of the libraries can change every line of every file. */
 enum { MAX_EDITS_SHOWN = 20, MAX_LINES_SHOWN = 80 };
@@ -232,7 +231,7 @@ bool sp_differences_print(SpCall *call, const SpComparison *comparison)
         sp_buf_puts(&text, " added, ");
         sp_buf_count(&text, comparison->removed);
         sp_buf_puts(&text, " removed\n");
-        sp_differences_text(call, comparison, NULL, sp_wants_colour(STDOUT_FILENO), &text);
+        sp_differences_text(call, comparison, NULL, sp_wants_colour(SP_OS_STDOUT), &text);
     } else {
         sp_add_quantity(&text, comparison->compared, "permutation");
         sp_buf_puts(&text, " compared, no differences\n");

@@ -2,12 +2,12 @@
 #include "base/text.h"
 #include "cli/document.h"
 #include "cli/print.h"
+#include "front/external/external.h"
+#include "jobs/worker.h"
+#include "render/draw.h"
 #include "version.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SP_COMMAND(name) extern const SpCommand sp_command_##name;
 #include "commands.inc"
@@ -20,19 +20,8 @@ const SpCommand *const sp_commands[] = {
     NULL,
 };
 
-/* Undoes what a parent process may have left us with. */
-static void prepare_process(void)
-{
-    /* Both come back as errors from write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* If this were ignored, the cause of a worker's death would be lost. */
-    signal(SIGCHLD, SIG_DFL);
-    /* A closed standard stream must go on failing, not become the next file that we open. */
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (fcntl(descriptor, F_GETFD) < 0)
-            open("/dev/null", O_RDONLY);
-}
+static const SpOsTask *const tasks[] = {&sp_worker_task, &sp_external_keeper_task, &sp_draw_task,
+                                        NULL};
 
 static const SpCommand *find_command(SpCall *call, const char *name)
 {
@@ -72,7 +61,7 @@ static void dispatch(SpCall *call, char *const *words, size_t count)
     SpBuf page = {0};
     if (!count) {
         sp_program_help(sp_commands, &page);
-        sp_write_all(STDERR_FILENO, page.data, page.size);
+        sp_os_write(SP_OS_STDERR, page.data, page.size);
         sp_buf_truncate(&page, 0);
         call->status = SP_SETUP_ERROR;
     } else if (strcmp(words[0], "--version") == 0) {
@@ -94,7 +83,7 @@ static void dispatch(SpCall *call, char *const *words, size_t count)
 
 int main(int argc, char **argv)
 {
-    prepare_process();
+    sp_os_begin(argc, argv, tasks);
     SpCall call = {.arena = sp_arena_new(), .json = cJSON_CreateObject()};
     dispatch(&call, argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
     sp_call_write_verdicts(&call);

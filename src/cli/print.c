@@ -7,21 +7,20 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The condition of a scattered set, as --sample and --used make, can fill many screens. */
 enum { MAX_CONDITION_SHOWN = 1000 };
 
-bool sp_is_terminal(int descriptor)
+bool sp_is_terminal(SpOsFile stream)
 {
     const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return sp_os_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
-bool sp_wants_colour(int descriptor)
+bool sp_wants_colour(SpOsFile stream)
 {
     const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && sp_is_terminal(descriptor);
+    return !(refusal && *refusal) && sp_is_terminal(stream);
 }
 
 bool sp_print(SpCall *call, const SpBuf *text)
@@ -29,7 +28,7 @@ bool sp_print(SpCall *call, const SpBuf *text)
     if (call->output_is_lost)
         return false;
     sp_progress_clear();
-    if (sp_write_all(STDOUT_FILENO, text->data, text->size))
+    if (sp_os_write(SP_OS_STDOUT, text->data, text->size))
         return true;
     /* A reader that has seen enough, such as `head`, is no fault. */
     if (errno != EPIPE)
@@ -86,7 +85,7 @@ typedef struct {
 static void add_message(const SpCall *call, SpBuf *out, SpPlace place, Label label,
                         const char *text)
 {
-    bool coloured = !call->wants_msvc && sp_wants_colour(STDERR_FILENO);
+    bool coloured = !call->wants_msvc && sp_wants_colour(SP_OS_STDERR);
     sp_buf_puts(out, coloured ? "\033[1m" : "");
     sp_add_printable(out, place.file ? place.file : "shaderperm");
     if (place.file && place.line) {
@@ -150,7 +149,7 @@ static SpHash hash_wording(const SpDiag *diag)
 static void print_on_standard_error(SpBuf *text)
 {
     sp_progress_clear();
-    sp_write_all(STDERR_FILENO, text->data, text->size);
+    sp_os_write(SP_OS_STDERR, text->data, text->size);
     sp_buf_free(text);
 }
 

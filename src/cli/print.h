@@ -3,6 +3,7 @@
 #define SHADERPERM_CLI_PRINT_H
 
 #include "cli/call.h"
+#include "os/os.h"
 
 /* Writes to standard output, unbuffered. False once a write has failed; that is a setup error
  * unless the reader merely left. */
@@ -20,7 +21,7 @@ void sp_add_quantity(SpBuf *out, uint64_t count, const char *noun);
 void sp_add_condition(SpBuf *out, const char *condition, uint64_t count, uint64_t total);
 
 /* Whether the descriptor is a terminal that understands escape sequences. */
-bool sp_is_terminal(int descriptor);
-bool sp_wants_colour(int descriptor);
+bool sp_is_terminal(SpOsFile stream);
+bool sp_wants_colour(SpOsFile stream);
 
 #endif

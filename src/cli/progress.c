@@ -3,10 +3,6 @@
 #include "base/file.h"
 #include "cli/print.h"
 
-#include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
-
 enum { BAR_WIDTH = 24, USUAL_COLUMNS = 80 };
 static const double seconds_between_frames = 0.05;
 static const char erase_line[] = "\r\033[K";
@@ -19,16 +15,12 @@ static struct {
 
 double sp_seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)sp_os_steady_now() / SP_OS_SECOND;
 }
 
 static size_t count_columns(void)
 {
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
-                                                                       : USUAL_COLUMNS;
+    return sp_os_terminal_columns(SP_OS_STDERR) ?: USUAL_COLUMNS;
 }
 
 void sp_progress_draw(const char *shader, size_t done, size_t known)
@@ -37,7 +29,7 @@ void sp_progress_draw(const char *shader, size_t done, size_t known)
     if (now < bar.next_frame)
         return;
     bar.next_frame = now + seconds_between_frames;
-    if (!sp_is_terminal(STDERR_FILENO))
+    if (!sp_is_terminal(SP_OS_STDERR))
         return;
     SpBuf line = {0};
     sp_buf_printf(&line, "%s[", erase_line);
@@ -51,14 +43,14 @@ void sp_progress_draw(const char *shader, size_t done, size_t known)
     sp_add_printable(&line, shader);
     /* A line that wraps cannot be erased. */
     sp_buf_truncate(&line, sizeof erase_line - 1 + count_columns() - 1);
-    bar.is_shown = sp_write_all(STDERR_FILENO, line.data, line.size);
+    bar.is_shown = sp_os_write(SP_OS_STDERR, line.data, line.size);
     sp_buf_free(&line);
 }
 
 void sp_progress_clear(void)
 {
     if (bar.is_shown)
-        sp_write_all(STDERR_FILENO, erase_line, sizeof erase_line - 1);
+        sp_os_write(SP_OS_STDERR, erase_line, sizeof erase_line - 1);
     bar.is_shown = false;
 }
 
@@ -68,6 +60,6 @@ void sp_progress_wait(const char *folder)
     sp_buf_puts(&line, "waiting for another build into ");
     sp_add_printable(&line, folder);
     sp_buf_putc(&line, '\n');
-    sp_write_all(STDERR_FILENO, line.data, line.size);
+    sp_os_write(SP_OS_STDERR, line.data, line.size);
     sp_buf_free(&line);
 }

@@ -5,15 +5,12 @@
 #include "base/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 1 << 30 };
 
 static bool is_same_file(const char *a, const char *b)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return sp_os_is_same(sp_os_status(a), sp_os_status(b));
 }
 
 /* The name as a path from the manifest, through a mount if it has one's prefix. */

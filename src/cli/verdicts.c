@@ -4,7 +4,6 @@
 #include "version.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 const SpFlag sp_ci_flags[] = {
     {"--junit", .value = "FILE", .help = "also write the results as JUnit XML"},
@@ -49,7 +48,7 @@ void sp_call_write_verdicts(SpCall *call)
         save(call, junit, &text);
     }
     if (sarif) {
-        char *root = getcwd(NULL, 0);
+        char *root = sp_os_real_path(".");
         sp_sarif_write(&verdicts, root, &text);
         free(root);
         save(call, sarif, &text);

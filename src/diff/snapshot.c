@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "driver/driver.h"
+#include "os/os.h"
 #include "store/folder.h"
 #include "store/index.h"
 
@@ -239,7 +240,7 @@ bool sp_snapshots_narrow(SpSnapshot *before, SpSnapshot *after, const char *only
         shaders[i] =
             i < old_count ? &before->shaders.items[i] : &after->shaders.items[i - old_count];
         stand_ins[i] = (SpShader){.name = shaders[i]->name,
-                                  .source = "/dev/null",
+                                  .source = sp_os_null_device,
                                   .entry = "main",
                                   .axes = shaders[i]->axes,
                                   .axis_count = shaders[i]->axis_count};

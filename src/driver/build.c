@@ -8,7 +8,6 @@
 #include "store/depfile.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const SpManifest *manifest;
@@ -20,7 +19,7 @@ typedef struct {
     SpDriver *driver;
     SpOutput *output; /* or NULL */
     SpShard shard;
-    struct timespec start;
+    SpOsTime start;
     SpIndexShader *entries; /* one for each shader of the manifest */
     SpMap modules;          /* a set of module hashes */
     SpLinks links;
@@ -275,9 +274,8 @@ static SpIndexFate write_depfile_and_index(const Build *build)
     const char *index = sp_arena_printf(build->arena, "%s%s" SP_INDEX_NAME, folder,
                                         sp_ends_with(folder, "/") ? "" : "/");
     SpStrings inputs = {0};
-    struct stat status;
     SP_EACH (path, build->summary->probed)
-        if (stat(*path, &status) == 0 && S_ISREG(status.st_mode))
+        if (sp_os_status(*path).kind == SP_OS_FILE)
             SP_PUSH(inputs, *path);
     if (!sp_diags_status(build->diags))
         sp_depfile_write(options->depfile,
@@ -321,7 +319,7 @@ void sp_build(const SpManifest *manifest, const SpBuildOptions *options, SpBuild
     Build build = {manifest, options, summary, diags,
                    .shard = {.number = options->compiling.shard_number,
                              .count = options->compiling.shard_count}};
-    clock_gettime(CLOCK_REALTIME, &build.start);
+    build.start = sp_os_now();
     SpSelection selection = options->selection;
     selection.targets = options->targets;
     summary->arena = sp_arena_new();

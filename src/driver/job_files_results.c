@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool may_be_kept(const SpBuf *encoded)
 {
@@ -110,8 +109,7 @@ size_t sp_job_files_import(const SpStrings *paths, const SpCacheOptions *options
     SpCache *cache = sp_cache_open(options);
     size_t count = 0;
     SP_EACH (path, *paths) {
-        struct stat status;
-        bool is_folder = stat(*path, &status) == 0 && S_ISDIR(status.st_mode);
+        bool is_folder = sp_os_status(*path).kind == SP_OS_FOLDER;
         count += is_folder ? import_folder(*path, cache, diags) : import_file(*path, cache, diags);
     }
     int error = sp_cache_close(cache);

@@ -9,8 +9,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define MARKER ".shaderperm-jobs"
 #define PROGRAM_COPY "shaderperm"
@@ -51,7 +49,7 @@ static void claim_folder(Writer *writer)
 {
     SpStrings names = {0};
     sp_list_folder(writer->options->folder, writer->arena, &names);
-    if (names.count && access(path_of(writer, MARKER), F_OK) != 0)
+    if (names.count && !sp_os_status(path_of(writer, MARKER)).kind)
         sp_diag(writer->diags, SP_SETUP_ERROR, (SpPlace){.file = writer->options->folder},
                 "this folder holds other files; jobs need one of their own");
     SP_VEC_FREE(names);
@@ -87,7 +85,7 @@ static void remove_stale_files(Writer *writer)
     sp_list_folder(writer->options->folder, writer->arena, &names);
     SP_EACH (name, names)
         if (is_stale(writer, &wanted, *name))
-            unlink(path_of(writer, *name));
+            sp_os_remove(path_of(writer, *name));
     SP_VEC_FREE(names);
     sp_map_free(&wanted);
 }
@@ -125,10 +123,10 @@ static void add_job(void *context, SpHash key, const SpJob *job)
 static void copy_program(Writer *writer)
 {
     SpBuf program = {0};
-    bool is_read = sp_read_file("/proc/self/exe", MAX_PROGRAM_SIZE, &program);
+    bool is_read = sp_read_file(sp_os_own_program(), MAX_PROGRAM_SIZE, &program);
     if (is_read)
         save(writer, PROGRAM_COPY, &program);
-    if (!has_failed(writer) && (!is_read || chmod(path_of(writer, PROGRAM_COPY), 0755) != 0))
+    if (!has_failed(writer) && (!is_read || !sp_os_make_program(path_of(writer, PROGRAM_COPY))))
         sp_diag(writer->diags, SP_SETUP_ERROR, SP_NOWHERE,
                 "cannot copy this program: %s; name an installed one with --program",
                 sp_file_error(errno));

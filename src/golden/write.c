@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     const char *name; /* within the folder */
@@ -259,12 +258,12 @@ static void remove_stale(Writer *writer, const SpStrings *stored_paths, SpGolden
     SP_EACH (path, *stored_paths) {
         if (sp_map_get(&current, sp_hash_text(*path)))
             continue;
-        if (unlink(*path) == 0)
+        if (sp_os_remove(*path))
             summary->removed++;
         else if (errno != ENOENT)
             sp_diag(writer->diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot remove '%s': %s", *path,
                     sp_file_error(errno));
-        rmdir(sp_path_folder(writer->arena, *path)); /* only if that left it empty */
+        sp_os_remove_folder(sp_path_folder(writer->arena, *path)); /* only if that left it empty */
     }
     sp_map_free(&current);
 }

@@ -3,9 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LARGEST_PACKAGE_FILE = 1 << 20, MOST_FOLDERS_UP = 32 };
 
@@ -21,7 +19,7 @@ static void add_mount(SpMounts *mounts, SpMount added)
 
 static bool exists(SpDraft *draft, const char *folder, const char *name)
 {
-    return access(sp_path_join(draft->arena, folder, name), F_OK) == 0;
+    return sp_os_status(sp_path_join(draft->arena, folder, name)).kind;
 }
 
 /* True if the folder is a package. */
@@ -43,14 +41,13 @@ static bool mount_package(SpDraft *draft, const char *folder, SpMounts *mounts)
 
 static void mount_packages_in(SpDraft *draft, const char *folder, SpMounts *mounts)
 {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            mount_package(draft, sp_path_join(draft->arena, folder, entries[i]->d_name), mounts);
-        free(entries[i]);
-    }
-    free(entries);
+    SpStrings names = {0};
+    sp_list_folder(folder, draft->arena, &names);
+    SP_SORT(names, sp_compare_strings);
+    SP_EACH (name, names)
+        if (**name != '.')
+            mount_package(draft, sp_path_join(draft->arena, folder, *name), mounts);
+    SP_VEC_FREE(names);
 }
 
 void sp_unity_find_mounts(SpDraft *draft, SpMounts *mounts)

@@ -6,13 +6,13 @@
 
 #include "base/buf.h"
 #include "base/map.h"
-
-#include <stdio.h>
+#include "os/os.h"
 
 /* A zeroed one is empty. */
 typedef struct {
-    FILE *file;
-    off_t size;
+    bool has_file;
+    SpOsFile file;
+    uint64_t size;
     SpMap offsets; /* each plus 1 */
 } SpMemo;
 

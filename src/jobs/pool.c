@@ -4,24 +4,18 @@
  * the parent neither to get work nor to be rid of it, and it keeps its own time. */
 #include "jobs/pool.h"
 
-#include "base/file.h"
 #include "jobs/job_server.h"
 #include "jobs/record.h"
 #include "jobs/wire.h"
 #include "jobs/worker.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sched.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* The tickets of all slots fit in the smallest pipe, one page, so writing one never blocks. A
  * worker is retired only while there are fewer jobs than workers, so those tickets fit too. */
-enum { MAX_WORKERS = 256, MAX_SLOTS = 512, SLOTS_PER_WORKER = 32 };
+_Static_assert(SP_MAX_JOB_SLOTS * sizeof(SpTicket) <= 4096, "the queue could fill");
+
+enum { SLOTS_PER_WORKER = 32 };
 
 typedef struct {
     size_t tag;
@@ -29,22 +23,20 @@ typedef struct {
 } Slot;
 
 struct SpPool {
-    SpWorkerLimits limits;
-    int queue[2];
+    SpWorkerSetup setup;
+    size_t file_count; /* in the setup */
+    SpOsFile queue;    /* the end to write to */
     uint32_t last_serial;
     SpBuf bytes;
 
-    int files[MAX_SLOTS];
-    Slot slots[MAX_SLOTS];
+    Slot slots[SP_MAX_JOB_SLOTS];
     size_t slot_count, busy_count;
 
-    pid_t workers[MAX_WORKERS]; /* 0 where there is none */
-    /* A pipe from each, whose end is the worker's death; and after them, make's tokens. */
-    struct pollfd done[MAX_WORKERS + 1];
+    SpOsChild workers[SP_MAX_WORKERS];
     SpTicket *taken;                  /* by each; shared with them */
     size_t live_count, next_to_serve; /* they are served in turn */
     size_t retiring_count;            /* of those alive, the ones that were told to end */
-    SpJobServer *tokens;              /* one for each worker but the first; NULL without make */
+    SpOsTokens *tokens;               /* one for each worker but the first; NULL without make */
 };
 
 static size_t at_most(size_t value, size_t most)
@@ -52,89 +44,82 @@ static size_t at_most(size_t value, size_t most)
     return value < most ? value : most;
 }
 
-static size_t count_cores(void)
+static bool open_files(SpPool *pool)
 {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
-                                                           : MAX_WORKERS;
-}
-
-static bool open_channels(SpPool *pool, size_t slot_count)
-{
-    void *shared = mmap(NULL, MAX_WORKERS * sizeof(SpTicket), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
+    SpOsFile *files = pool->setup.files;
+    if (!sp_os_pipe(&files[SP_QUEUE_FILE], &pool->queue))
         return false;
-    pool->taken = shared;
-    for (; pool->slot_count < slot_count; pool->slot_count++) {
-        pool->files[pool->slot_count] = memfd_create("shaderperm-job", MFD_CLOEXEC);
-        if (pool->files[pool->slot_count] < 0)
+    for (pool->file_count = SP_TAKEN_FILE; pool->file_count < SP_FIRST_SLOT_FILE + pool->slot_count;
+         pool->file_count++) {
+        files[pool->file_count] = sp_os_memory_file();
+        if (files[pool->file_count] == SP_OS_NO_FILE)
             return false;
     }
-    return pipe2(pool->queue, O_CLOEXEC) == 0;
+    pool->taken = sp_os_map(files[SP_TAKEN_FILE], SP_TAKEN_FILE_SIZE);
+    return pool->taken;
+}
+
+static SpOsFile file_of_slot(const SpPool *pool, SpTicket ticket)
+{
+    return pool->setup.files[SP_FIRST_SLOT_FILE + ticket.slot];
 }
 
 SpPool *sp_pool_new(const SpWorkerLimits *limits)
 {
     SpPool *pool = sp_calloc(1, sizeof *pool);
-    pool->queue[0] = pool->queue[1] = -1;
-    for (size_t i = 0; i < MAX_WORKERS; i++)
-        pool->done[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-    size_t descriptors = (size_t)sysconf(_SC_OPEN_MAX);
-    size_t wanted = limits->worker_count ? limits->worker_count : count_cores();
+    pool->queue = SP_OS_NO_FILE;
     pool->tokens = sp_job_server_open();
+    size_t most_files = sp_os_open_file_limit();
+    size_t wanted = limits->worker_count ? limits->worker_count : sp_os_usable_cores();
     if (!pool->tokens && !limits->worker_count)
         wanted = at_most(wanted, sp_make_job_limit());
-    pool->limits = *limits;
-    pool->limits.worker_count = at_most(wanted, at_most(MAX_WORKERS, descriptors / 4));
-    size_t slot_count = pool->limits.worker_count * SLOTS_PER_WORKER;
-    if (!open_channels(pool, at_most(slot_count, at_most(MAX_SLOTS, descriptors / 2)))) {
+    wanted = at_most(wanted, at_most(SP_MAX_WORKERS, most_files / 4));
+    pool->setup.limits = *limits;
+    pool->setup.limits.worker_count = wanted;
+    pool->slot_count =
+        at_most(wanted * SLOTS_PER_WORKER, at_most(SP_MAX_JOB_SLOTS, most_files / 2));
+    if (!open_files(pool)) {
         int error = errno;
         sp_pool_free(pool);
         errno = error;
         return NULL;
     }
-    sp_job_warm_up();
+    sp_worker_warm_up();
     return pool;
 }
 
 static bool start_worker(SpPool *pool, size_t index)
 {
-    int done[2];
-    if (pipe2(done, O_CLOEXEC) != 0)
-        return false;
     pool->taken[index] = (SpTicket){0};
-    SpWorkerSetup setup = {getpid(),    pool->queue[0],      done[1],
-                           pool->files, &pool->taken[index], pool->limits};
-    pid_t worker = fork();
-    if (worker == 0) {
-        close(pool->queue[1]);
-        sp_worker_run(&setup);
-    }
-    close(done[1]);
-    if (worker < 0) {
-        close(done[0]);
-        return false;
-    }
-    pool->workers[index] = worker;
-    pool->done[index].fd = done[0];
-    pool->live_count++;
-    return true;
+    pool->setup.index = index;
+    SpOsChildOptions options = {.task = &sp_worker_task,
+                                .input = &pool->setup,
+                                .input_size = sizeof pool->setup,
+                                .files = pool->setup.files,
+                                .file_count = pool->file_count};
+    bool is_started = sp_os_child_start(&options, &pool->workers[index]);
+    pool->live_count += is_started;
+    return is_started;
+}
+
+static bool hold_tokens(SpPool *pool, size_t count)
+{
+    return !pool->tokens || sp_os_tokens_hold(pool->tokens, count);
 }
 
 /* No more workers start than there are jobs. */
 static bool needs_worker(const SpPool *pool)
 {
-    return pool->live_count < at_most(pool->busy_count, pool->limits.worker_count);
+    return pool->live_count < at_most(pool->busy_count, pool->setup.limits.worker_count);
 }
 
 static bool start_needed_workers(SpPool *pool)
 {
     bool may_start = true;
     for (size_t i = 0; may_start && needs_worker(pool); i++)
-        may_start = pool->workers[i] ||
-                    (sp_job_server_hold(pool->tokens, pool->live_count) && start_worker(pool, i));
-    sp_job_server_hold(pool->tokens, pool->live_count ? pool->live_count - 1 : 0);
+        may_start =
+            pool->workers[i].id || (hold_tokens(pool, pool->live_count) && start_worker(pool, i));
+    hold_tokens(pool, pool->live_count ? pool->live_count - 1 : 0);
     return may_start || pool->live_count > 0;
 }
 
@@ -143,43 +128,36 @@ static bool retire_idle_workers(SpPool *pool)
 {
     for (; pool->tokens && pool->live_count > pool->retiring_count + pool->busy_count;
          pool->retiring_count++)
-        if (!sp_write_all(pool->queue[1], &(SpTicket){0}, sizeof(SpTicket)))
+        if (!sp_os_write(pool->queue, &(SpTicket){0}, sizeof(SpTicket)))
             return false;
     return true;
 }
 
-/* Returns the status from waitpid. */
-static int bury_worker(SpPool *pool, size_t index)
+static SpOsEnding bury_worker(SpPool *pool, size_t index)
 {
-    int status = 0;
-    while (waitpid(pool->workers[index], &status, 0) < 0 && errno == EINTR)
-        continue;
-    close(pool->done[index].fd);
-    pool->done[index].fd = -1;
-    pool->workers[index] = 0;
+    SpOsEnding ending = sp_os_child_wait(pool->workers[index], 0);
+    pool->workers[index] = (SpOsChild){0};
     pool->live_count--;
-    return status;
+    return ending;
 }
 
 void sp_pool_free(SpPool *pool)
 {
     if (!pool)
         return;
-    for (size_t i = 0; i < MAX_WORKERS; i++)
-        if (pool->workers[i])
-            kill(pool->workers[i], SIGKILL);
-    for (size_t i = 0; i < MAX_WORKERS; i++)
-        if (pool->workers[i])
+    for (size_t i = 0; i < SP_MAX_WORKERS; i++)
+        if (pool->workers[i].id)
+            sp_os_child_kill(pool->workers[i]);
+    for (size_t i = 0; i < SP_MAX_WORKERS; i++)
+        if (pool->workers[i].id)
             bury_worker(pool, i);
-    sp_job_server_close(pool->tokens);
-    for (size_t i = 0; i < pool->slot_count; i++)
-        close(pool->files[i]);
-    if (pool->queue[0] >= 0) {
-        close(pool->queue[0]);
-        close(pool->queue[1]);
-    }
+    if (pool->tokens)
+        sp_os_tokens_close(pool->tokens);
     if (pool->taken)
-        munmap(pool->taken, MAX_WORKERS * sizeof(SpTicket));
+        sp_os_unmap(pool->taken, SP_TAKEN_FILE_SIZE);
+    for (size_t i = 0; i < pool->file_count; i++)
+        sp_os_close(pool->setup.files[i]);
+    sp_os_close(pool->queue);
     sp_buf_free(&pool->bytes);
     free(pool);
 }
@@ -198,48 +176,47 @@ bool sp_pool_submit(SpPool *pool, const SpJob *job, size_t tag)
     pool->busy_count++;
     sp_buf_truncate(&pool->bytes, 0);
     sp_job_encode(job, &pool->bytes);
-    return sp_record_write(pool->files[ticket.slot], 0, &pool->bytes) &&
-           sp_write_all(pool->queue[1], &ticket, sizeof ticket) && start_needed_workers(pool);
+    return sp_record_write(file_of_slot(pool, ticket), 0, &pool->bytes) &&
+           sp_os_write(pool->queue, &ticket, sizeof ticket) && start_needed_workers(pool);
 }
 
 /* Sets `next_to_serve` to a worker that has finished a job or died. */
 static bool await_worker(SpPool *pool)
 {
-    size_t count = pool->limits.worker_count;
-    for (int ready = 0; ready <= (pool->done[count].revents != 0);) {
-        if (!start_needed_workers(pool) || !retire_idle_workers(pool))
+    size_t count = pool->setup.limits.worker_count;
+    SpOsFile awaited[SP_MAX_WORKERS + 1]; /* the workers' replies, and then make's tokens */
+    bool is_ready[SP_MAX_WORKERS + 1];
+    while (start_needed_workers(pool) && retire_idle_workers(pool)) {
+        for (size_t i = 0; i < count; i++)
+            awaited[i] = pool->workers[i].id ? pool->workers[i].reply : SP_OS_NO_FILE;
+        awaited[count] =
+            pool->tokens && needs_worker(pool) ? sp_os_tokens_file(pool->tokens) : SP_OS_NO_FILE;
+        if (!sp_os_await(awaited, count + 1, is_ready))
             return false;
-        pool->done[count] =
-            (struct pollfd){.fd = needs_worker(pool) ? sp_job_server_descriptor(pool->tokens) : -1,
-                            .events = POLLIN};
-        ready = poll(pool->done, count + 1, -1);
-        if (ready < 0 && errno != EINTR)
-            return false;
+        for (size_t i = 0; i < count; i++) {
+            pool->next_to_serve = (pool->next_to_serve + 1) % count;
+            if (is_ready[pool->next_to_serve])
+                return true;
+        }
     }
-    do
-        pool->next_to_serve = (pool->next_to_serve + 1) % count;
-    while (!pool->done[pool->next_to_serve].revents);
-    return true;
+    return false;
 }
 
-static SpJobEnd explain_death(int status)
+static bool has_status(SpOsEnding ending, int status)
 {
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status) == SP_WORKER_OUT_OF_MEMORY ? SP_JOB_OUT_OF_MEMORY
-                                                              : SP_JOB_CRASHED;
-    switch (WTERMSIG(status)) {
-    case SIGPROF:
-    case SIGXCPU:
-        return SP_JOB_OUT_OF_TIME;
-    case SIGALRM:
-        return SP_JOB_STALLED;
-    case SIGKILL:
-    case SIGTERM:
-    case SIGINT:
-        return SP_JOB_KILLED;
-    default:
-        return SP_JOB_CRASHED;
-    }
+    return ending.cause == SP_OS_EXITED && ending.code == status;
+}
+
+static SpJobEnd explain_death(SpOsEnding ending)
+{
+    static const SpJobEnd ends[] = {
+        [SP_OS_EXITED] = SP_JOB_CRASHED,
+        [SP_OS_CRASHED] = SP_JOB_CRASHED,
+        [SP_OS_KILLED] = SP_JOB_KILLED,
+        [SP_OS_OUT_OF_CPU_TIME] = SP_JOB_OUT_OF_TIME,
+        [SP_OS_OUT_OF_CLOCK_TIME] = SP_JOB_STALLED,
+    };
+    return has_status(ending, SP_OS_OUT_OF_MEMORY) ? SP_JOB_OUT_OF_MEMORY : ends[ending.cause];
 }
 
 bool sp_pool_collect(SpPool *pool, SpOutcome *outcome)
@@ -252,14 +229,14 @@ bool sp_pool_collect(SpPool *pool, SpOutcome *outcome)
             return false;
         size_t index = pool->next_to_serve;
         end = SP_JOB_FINISHED;
-        if (read(pool->done[index].fd, &ticket, sizeof ticket) != sizeof ticket) {
-            int status = bury_worker(pool, index);
+        if (sp_os_read(pool->workers[index].reply, &ticket, sizeof ticket) != sizeof ticket) {
+            SpOsEnding ending = bury_worker(pool, index);
             errno = EFBIG;
-            if (WIFEXITED(status) && WEXITSTATUS(status) == SP_WORKER_CANNOT_TRANSFER)
+            if (has_status(ending, SP_WORKER_CANNOT_TRANSFER))
                 return false;
             ticket = pool->taken[index];
-            end = explain_death(status);
-            bool has_retired = WIFEXITED(status) && WEXITSTATUS(status) == SP_WORKER_RETIRED;
+            end = explain_death(ending);
+            bool has_retired = has_status(ending, SP_WORKER_RETIRED);
             pool->retiring_count -= has_retired;
             /* A replacement that cannot even take a job would be replaced for ever. */
             errno = ENOMEM;
@@ -271,5 +248,5 @@ bool sp_pool_collect(SpPool *pool, SpOutcome *outcome)
     *outcome = (SpOutcome){pool->slots[ticket.slot].tag, end, &pool->bytes};
     pool->slots[ticket.slot].serial = 0;
     pool->busy_count--;
-    return end != SP_JOB_FINISHED || sp_record_read(pool->files[ticket.slot], 0, &pool->bytes);
+    return end != SP_JOB_FINISHED || sp_record_read(file_of_slot(pool, ticket), 0, &pool->bytes);
 }

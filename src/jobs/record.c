@@ -2,31 +2,19 @@
 
 #include "base/vec.h"
 
-#include <errno.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-/* On a regular file, a transfer is short only when the room or the data has run out. */
-static bool is_whole(ssize_t transferred, size_t size, int error_if_short)
-{
-    if (transferred >= 0 && (size_t)transferred != size)
-        errno = error_if_short;
-    return (size_t)transferred == size;
-}
-
-bool sp_record_write(int descriptor, off_t offset, const SpBuf *bytes)
+bool sp_record_write(SpOsFile file, uint64_t offset, const SpBuf *bytes)
 {
     uint64_t size = bytes->size;
-    struct iovec parts[] = {{&size, sizeof size}, {bytes->data, bytes->size}};
-    return is_whole(pwritev(descriptor, parts, 2, offset), sizeof size + size, EFBIG);
+    return sp_os_write_at(file, offset, &size, sizeof size) &&
+           sp_os_write_at(file, offset + sizeof size, sp_buf_text(bytes), size);
 }
 
-bool sp_record_read(int descriptor, off_t offset, SpBuf *bytes)
+bool sp_record_read(SpOsFile file, uint64_t offset, SpBuf *bytes)
 {
     uint64_t size;
-    if (!is_whole(pread(descriptor, &size, sizeof size, offset), sizeof size, EIO))
+    if (!sp_os_read_at(file, offset, &size, sizeof size))
         return false;
     bytes->data = sp_vec_reserve(bytes->data, size + 1, &bytes->capacity, 1);
     bytes->data[bytes->size = size] = '\0';
-    return is_whole(pread(descriptor, bytes->data, size, offset + (off_t)sizeof size), size, EIO);
+    return sp_os_read_at(file, offset + sizeof size, bytes->data, size);
 }

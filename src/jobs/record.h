@@ -3,15 +3,12 @@
 #define SHADERPERM_JOBS_RECORD_H
 
 #include "base/buf.h"
-
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "os/os.h"
 
 #define SP_RECORD_OVERHEAD sizeof(uint64_t)
 
-bool sp_record_write(int descriptor, off_t offset, const SpBuf *bytes);
+bool sp_record_write(SpOsFile file, uint64_t offset, const SpBuf *bytes);
 /* Replaces `bytes`. */
-bool sp_record_read(int descriptor, off_t offset, SpBuf *bytes);
+bool sp_record_read(SpOsFile file, uint64_t offset, SpBuf *bytes);
 
 #endif

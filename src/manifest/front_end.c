@@ -4,28 +4,21 @@
 #include "base/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char *const placeholders[] = {"{input}", "{output}",  "{entry}",
                                            "{stage}", "{profile}", "{glsl_stage}"};
 
-static bool is_program(const char *path, struct stat *status)
-{
-    return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
-}
-
 /* As a shell would, but a path starts at the manifest's folder. NULL if there is none. */
-static const char *find_program(const SpReader *reader, const char *name, struct stat *status)
+static const char *find_program(const SpReader *reader, const char *name)
 {
     SpArena *arena = reader->scratch;
     if (strpbrk(name, "/\\")) {
         const char *path = sp_path_join(arena, sp_path_folder(arena, reader->json->path), name);
-        return is_program(path, status) ? path : NULL;
+        return sp_os_is_program(path) ? path : NULL;
     }
     for (char *rest = sp_arena_strdup(arena, getenv("PATH") ?: ""); rest;) {
         const char *path = sp_path_join(arena, strsep(&rest, ":"), name);
-        if (is_program(path, status))
+        if (sp_os_is_program(path))
             return path;
     }
     return NULL;
@@ -57,13 +50,12 @@ static unsigned check_placeholders(SpField field, const char *argument)
  * program that is missing is an error only when something must be compiled. */
 static const char *identify(const SpReader *reader, const char *name, SpCompileOptions *options)
 {
-    struct stat status;
-    const char *path = find_program(reader, name, &status);
+    const char *path = find_program(reader, name);
     if (!path)
         return name;
-    options->front_end_identity[0] = (uint64_t)status.st_size;
-    options->front_end_identity[1] =
-        (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+    SpOsStatus status = sp_os_status(path);
+    options->front_end_identity[0] = status.size;
+    options->front_end_identity[1] = (uint64_t)status.written;
     return path;
 }
 

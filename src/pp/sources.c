@@ -4,10 +4,8 @@
 #include "base/text.h"
 #include "pp/lexer.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 64 << 20 };
 
@@ -61,14 +59,15 @@ static uint64_t load_file(SpSources *sources, const char *path, const char *pass
 {
     SpHash key = sp_hash_field(sp_key(0, 0), pass ? pass : "", path, strlen(path));
     uint64_t known = sp_map_get(&sources->by_path, key);
-    struct stat status;
-    if (!known)
-        SP_PUSH(sources->probed, sp_arena_strdup(sources->atoms.arena, path));
-    if (known || stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (known)
         return known;
+    SP_PUSH(sources->probed, sp_arena_strdup(sources->atoms.arena, path));
+    SpOsStatus status = sp_os_status(path);
+    if (!status.kind || status.kind == SP_OS_FOLDER)
+        return 0;
 
     SpFile *file = add_file(sources, path);
-    file->identity = sp_key(status.st_dev, status.st_ino);
+    file->identity = sp_key(status.volume, status.number);
     SpBuf text = {0};
     bool exists = true;
     if (!sp_read_text(path, LARGEST_SOURCE, &text))
@@ -108,22 +107,21 @@ const SpFile *sp_sources_prelude(SpSources *sources, const SpShader *shader)
 /* The path with each part spelt as on disk; NULL if one has no match, or several. */
 static const char *match_case(SpArena *arena, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0)
+    if (sp_os_status(path).kind)
         return path;
     const char *parent = sp_path_folder(arena, path);
     const char *folder =
         strcmp(parent, path) != 0 && errno == ENOENT ? match_case(arena, parent) : NULL;
-    DIR *listing = folder ? opendir(folder) : NULL;
-    if (!listing)
+    if (!folder)
         return NULL;
+    SpStrings names = {0};
+    sp_list_folder(folder, arena, &names);
     const char *match = NULL;
     size_t matches = 0;
-    for (struct dirent *entry; (entry = readdir(listing));) {
-        if (strcasecmp(entry->d_name, sp_path_name(path)) == 0 && !matches++)
-            match = sp_path_join(arena, folder, entry->d_name);
-    }
-    closedir(listing);
+    SP_EACH (name, names)
+        if (strcasecmp(*name, sp_path_name(path)) == 0 && !matches++)
+            match = sp_path_join(arena, folder, *name);
+    SP_VEC_FREE(names);
     return matches == 1 ? match : NULL;
 }
 

@@ -2,74 +2,73 @@
 #include "render/gpu.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static SpDrawn *map_results(const SpDraw *draw)
+/* Each plane takes whole multiples of 16 bytes, so that all are aligned. */
+static size_t count_plane_pixels(const SpDraw *draw)
 {
-    /* Room for the widest format in each slot. Only the pages that are written cost memory. */
-    size_t plane = (size_t)draw->size * draw->size * 4 * sizeof(SpChannel);
-    size_t size = sizeof(SpDrawn) + draw->round_count * (SP_MAX_SLOTS + 2) * plane;
-    SpDrawn *drawn =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (drawn == MAP_FAILED)
-        return NULL;
-    drawn->mapped_size = size;
-    for (unsigned round = 0; round < draw->round_count; round++) {
-        uint8_t *planes = (uint8_t *)(drawn + 1) + round * (SP_MAX_SLOTS + 2) * plane;
-        SpPixels *pixels = &drawn->rounds[round];
-        pixels->depth = (float *)planes;
-        pixels->stencil = planes + plane;
-        for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++)
-            pixels->colours[slot] = planes + (2 + slot) * plane;
+    return ((size_t)draw->size * draw->size + 15) / 16 * 16;
+}
+
+static size_t measure_drawn(const SpDraw *draw)
+{
+    size_t pixel_size = sizeof(float) + sizeof(uint8_t); /* depth and stencil */
+    for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++)
+        pixel_size += draw->formats[slot] ? sp_format_size(draw->formats[slot]) : 0;
+    return sizeof(SpDrawn) + draw->round_count * count_plane_pixels(draw) * pixel_size;
+}
+
+static void point_at_planes(const SpDraw *draw, SpDrawn *drawn)
+{
+    size_t count = count_plane_pixels(draw);
+    uint8_t *next = (uint8_t *)(drawn + 1);
+    for (SpPixels *pixels = drawn->rounds; pixels < drawn->rounds + draw->round_count; pixels++) {
+        pixels->depth = (float *)next;
+        pixels->stencil = next + count * sizeof(float);
+        next = pixels->stencil + count;
+        for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++) {
+            pixels->colours[slot] = next;
+            next += draw->formats[slot] ? count * sp_format_size(draw->formats[slot]) : 0;
+        }
     }
-    return drawn;
 }
 
-void sp_drawn_free(SpDrawn *drawn)
+static void draw_in_child(const void *input, size_t size, SpOsFile reply)
 {
-    munmap(drawn, drawn->mapped_size);
-}
-
-static void run_child(const SpDraw *draw, const SpRenderOptions *options, SpDrawn *drawn)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    int nowhere = open("/dev/null", O_RDWR);
-    dup2(nowhere, STDOUT_FILENO);
-    if (!getenv("SHADERPERM_WORKER_STDERR"))
-        dup2(nowhere, STDERR_FILENO);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    signal(SIGALRM, SIG_DFL);
-    struct itimerval timer = {.it_value.tv_sec = (time_t)options->seconds};
-    timer.it_value.tv_usec =
-        (suseconds_t)((options->seconds - (double)timer.it_value.tv_sec) * 1e6);
-    setitimer(ITIMER_REAL, &timer, NULL);
-
-    SpGpu gpu = {.drawn = drawn, .arena = sp_arena_new()};
-    sp_gpu_open(&gpu, options, draw->vulkan_version);
+    (void)size;
+    SpGpu gpu = {.reply = reply, .arena = sp_arena_new()};
+    SpDrawRequest request = sp_draw_request_decode(input, gpu.arena);
+    const SpDraw *draw = &request.draw;
+    sp_os_limit_time(0, request.seconds);
+    gpu.drawn = sp_calloc(1, measure_drawn(draw));
+    point_at_planes(draw, gpu.drawn);
+    sp_gpu_open(&gpu, &request);
     for (unsigned round = 0; round < draw->round_count; round++)
-        sp_gpu_draw(&gpu, draw, round, &drawn->rounds[round]);
-    drawn->is_complete = true;
-    _exit(0);
+        sp_gpu_draw(&gpu, draw, round, &gpu.drawn->rounds[round]);
+    sp_os_limit_time(0, 0);
+    sp_os_exit(!sp_os_write(reply, gpu.drawn, measure_drawn(draw)));
 }
 
-static void report_failure(const SpDrawn *drawn, int status, const SpShader *shader, double seconds,
-                           SpDiags *diags)
+const SpOsTask sp_draw_task = {.name = "draw", .run = draw_in_child};
+
+static bool start_child(const SpDraw *draw, const SpRenderOptions *options, SpOsChild *child)
+{
+    SpBuf input = {0};
+    sp_draw_request_encode(
+        &(SpDrawRequest){*draw, options->device, options->validates, options->seconds}, &input);
+    bool is_started = sp_os_child_start(
+        &(SpOsChildOptions){&sp_draw_task, input.data, .input_size = input.size}, child);
+    sp_buf_free(&input);
+    return is_started;
+}
+
+static void report_failure(const SpDrawn *drawn, SpOsEnding ending, const SpShader *shader,
+                           double seconds, SpDiags *diags)
 {
     if (*drawn->failure)
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot draw '%s': %s", shader->name,
                 drawn->failure);
-    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    else if (ending.cause == SP_OS_OUT_OF_CLOCK_TIME)
         sp_diag(diags, SP_SHADER_ERROR, shader->place,
                 "drawing '%s' took more than %g s; look for a loop that these values keep from "
                 "ending, or raise --time-limit",
@@ -77,27 +76,28 @@ static void report_failure(const SpDrawn *drawn, int status, const SpShader *sha
     else
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE,
                 "the Vulkan driver stopped while it drew '%s' (%s); --validate may say why",
-                shader->name, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+                shader->name,
+                ending.cause == SP_OS_EXITED ? "it exited" : sp_os_ending_text(ending));
 }
 
 SpDrawn *sp_draw(const SpDraw *draw, const SpShader *shader, const SpRenderOptions *options,
                  SpDiags *diags)
 {
-    SpDrawn *drawn = map_results(draw);
-    pid_t child = drawn ? fork() : -1;
-    if (child == 0)
-        run_child(draw, options, drawn);
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (child < 0)
+    SpOsChild child;
+    if (!start_child(draw, options, &child)) {
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot start a process to draw in: %s",
                 strerror(errno));
-    else if (drawn->is_complete)
+        return NULL;
+    }
+    size_t size = measure_drawn(draw);
+    SpDrawn *drawn = sp_calloc(1, size);
+    bool is_complete = sp_os_read(child.reply, drawn, size) == (int64_t)size;
+    SpOsEnding ending = sp_os_child_wait(child, 0);
+    if (is_complete) {
+        point_at_planes(draw, drawn);
         return drawn;
-    else
-        report_failure(drawn, status, shader, options->seconds, diags);
-    if (drawn)
-        sp_drawn_free(drawn);
+    }
+    report_failure(drawn, ending, shader, options->seconds, diags);
+    free(drawn);
     return NULL;
 }

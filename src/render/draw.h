@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_RENDER_DRAW_H
 #define SHADERPERM_RENDER_DRAW_H
 
+#include "os/os.h"
 #include "render/image.h"
 #include "render/render.h"
 #include "spirv/reflect.h"
@@ -45,18 +46,17 @@ typedef struct {
     float *depth;
 } SpPixels;
 
-/* All of it is in one mapping, which the child writes. */
+/* All of it is in one block, which the child sends: this, and then the pixels unless it
+ * failed. */
 typedef struct {
-    size_t mapped_size;
     SpPixels rounds[2];
     char device[256], failure[4096];
-    bool is_complete;
 } SpDrawn;
 
 /* NULL after an error at the shader's place. The caller frees the result. */
 SpDrawn *sp_draw(const SpDraw *draw, const SpShader *shader, const SpRenderOptions *options,
                  SpDiags *diags);
-void sp_drawn_free(SpDrawn *drawn);
+extern const SpOsTask sp_draw_task;
 
 /* Makes each undefined value of the module the poison of that round: unset variables and outputs
  * too. Returns false if no such value can be read, so that one round tells all. */

@@ -3,7 +3,7 @@
 #ifndef SHADERPERM_RENDER_GPU_H
 #define SHADERPERM_RENDER_GPU_H
 
-#include "render/draw.h"
+#include "render/request.h"
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -35,6 +35,7 @@ typedef struct {
     VkQueue queue;
     VkCommandBuffer commands;
     SpDrawn *drawn;
+    SpOsFile reply;
     SpArena *arena;
 } SpGpu;
 
@@ -42,7 +43,7 @@ typedef struct {
 #define SP_VK(gpu, name, ...) sp_gpu_check(gpu, "vk" #name, (gpu)->name(__VA_ARGS__))
 void sp_gpu_check(SpGpu *gpu, const char *function, VkResult result);
 _Noreturn void sp_gpu_fail(SpGpu *gpu, const char *format, ...) SP_PRINTF(2, 3);
-void sp_gpu_open(SpGpu *gpu, const SpRenderOptions *options, uint32_t vulkan_version);
+void sp_gpu_open(SpGpu *gpu, const SpDrawRequest *request);
 
 typedef struct {
     VkBuffer buffer;

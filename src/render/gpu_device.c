@@ -1,9 +1,7 @@
 #include "render/gpu.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_DEVICES = 32, MAX_QUEUE_FAMILIES = 32 };
 
@@ -13,7 +11,8 @@ void sp_gpu_fail(SpGpu *gpu, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(gpu->drawn->failure, sizeof gpu->drawn->failure, format, arguments);
     va_end(arguments);
-    _exit(1);
+    sp_os_write(gpu->reply, gpu->drawn, sizeof *gpu->drawn);
+    sp_os_exit(1);
 }
 
 void sp_gpu_check(SpGpu *gpu, const char *function, VkResult result)
@@ -43,9 +42,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_validation_error(
 
 static VkInstance open_instance(SpGpu *gpu, bool validates)
 {
-    void *library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
     PFN_vkGetInstanceProcAddr find =
-        library ? (PFN_vkGetInstanceProcAddr)dlsym(library, "vkGetInstanceProcAddr") : NULL;
+        (PFN_vkGetInstanceProcAddr)sp_os_vulkan_function("vkGetInstanceProcAddr");
     if (!find)
         fail_without_driver(gpu);
     VkInstanceCreateInfo info = {
@@ -190,9 +188,10 @@ static void create_device(SpGpu *gpu, uint32_t family)
     SP_VEC_FREE(extensions);
 }
 
-void sp_gpu_open(SpGpu *gpu, const SpRenderOptions *options, uint32_t vulkan_version)
+void sp_gpu_open(SpGpu *gpu, const SpDrawRequest *request)
 {
-    uint32_t family = choose_device(gpu, open_instance(gpu, options->validates), options->device);
+    uint32_t vulkan_version = request->draw.vulkan_version;
+    uint32_t family = choose_device(gpu, open_instance(gpu, request->validates), request->device);
     snprintf(gpu->drawn->device, sizeof gpu->drawn->device, "%s", gpu->properties.deviceName);
     uint32_t minor = VK_API_VERSION_MINOR(gpu->properties.apiVersion);
     if (minor < vulkan_version % 10)

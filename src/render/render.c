@@ -69,7 +69,7 @@ static bool draw(SpPass *pass)
     if (!drawn)
         return false;
     sp_collect_targets(pass, &call, drawn);
-    sp_drawn_free(drawn);
+    free(drawn);
     return true;
 }
 

@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { VALUES_VERSION = 1, MAX_VALUES = 65536, MAX_FILE_SIZE = 16 << 20 };
 
@@ -170,7 +169,7 @@ static const char *find_file(const SpManifest *manifest, SpArena *arena)
     if (sp_ends_with(manifest->path, ".json"))
         length -= strlen(".json");
     const char *path = sp_arena_printf(arena, "%.*s.values", (int)length, manifest->path);
-    return access(path, F_OK) == 0 ? path : "";
+    return sp_os_status(path).kind ? path : "";
 }
 
 bool sp_values_read(SpValues *values, const SpManifest *manifest, const SpRenderOptions *options,

@@ -4,7 +4,6 @@
 #include "report/state.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { CONTEXT_LINES = 10, MAX_LINE = 500, MAX_FILE = 64 << 20 };
 
@@ -121,9 +120,8 @@ static size_t find_file(SpReportSources *sources, const char *path)
     SpHash key = sp_hash_text(path);
     if (!sp_map_get(&sources->file_by_path, key)) {
         /* #line can name anything. */
-        struct stat status;
         File file = {.shown = sp_arena_strdup(sources->arena, sp_path_name(path))};
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (sp_os_status(path).kind == SP_OS_FILE) {
             file.path = sp_arena_strdup(sources->arena, path);
             file.shown = show_path(sources, path);
         }

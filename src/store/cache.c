@@ -10,13 +10,9 @@
 #include "store/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 #define ENTRIES "v1"
 enum { BLOCK = 4096, BUCKETS = 16, TALLY_WIDTH = 21, TALLIES_PER_LIMIT = 64 };
@@ -33,7 +29,7 @@ struct SpCache {
 
 typedef struct {
     const char *path;
-    struct timespec used;
+    SpOsTime used;
     uint64_t bytes;
 } Entry;
 typedef SP_VEC(Entry) Entries;
@@ -53,12 +49,11 @@ static SpCacheUsage list_entries(const char *folder, SpArena *arena, Entries *en
         SP_EACH (name, names) {
             Entry entry = {.path = sp_arena_printf(arena, "%s/%s", path, *name)};
             SpHash key;
-            struct stat status;
-            if (!sp_parse_hash(*name, &key) || (*name)[SP_HASH_DIGITS] ||
-                lstat(entry.path, &status) != 0 || !S_ISREG(status.st_mode))
+            SpOsStatus status = sp_os_link_status(entry.path);
+            if (!sp_parse_hash(*name, &key) || (*name)[SP_HASH_DIGITS] || status.kind != SP_OS_FILE)
                 continue;
-            entry.used = status.st_mtim;
-            entry.bytes = round_to_blocks((uint64_t)status.st_size);
+            entry.used = status.written;
+            entry.bytes = round_to_blocks(status.size);
             SP_PUSH(*entries, entry);
             usage.entries++;
             usage.bytes += entry.bytes;
@@ -70,8 +65,8 @@ static SpCacheUsage list_entries(const char *folder, SpArena *arena, Entries *en
 
 static int compare_oldest_first(const void *a, const void *b)
 {
-    struct timespec first = ((const Entry *)a)->used, second = ((const Entry *)b)->used;
-    return sp_is_before(second, first) - sp_is_before(first, second);
+    SpOsTime first = ((const Entry *)a)->used, second = ((const Entry *)b)->used;
+    return (first > second) - (first < second);
 }
 
 /* If more than `limit` bytes are there, cuts them down to `goal`. */
@@ -84,7 +79,7 @@ static SpCacheUsage evict(const char *folder, uint64_t limit, uint64_t goal, int
         entries.count = 0;
     SP_SORT(entries, compare_oldest_first);
     for (size_t i = 0; i < entries.count && (usage.bytes > goal || !goal); i++) {
-        if (unlink(entries.items[i].path) != 0 && errno != ENOENT) {
+        if (!sp_os_remove(entries.items[i].path) && errno != ENOENT) {
             *error = errno;
             continue;
         }
@@ -98,40 +93,41 @@ static SpCacheUsage evict(const char *folder, uint64_t limit, uint64_t goal, int
     return usage;
 }
 
-/* Returns it locked, or -1. */
-static int open_tally(const char *folder)
+/* Returns it locked, or SP_OS_NO_FILE. */
+static SpOsFile open_tally(const char *folder)
 {
     SpBuf path = {0};
     sp_buf_printf(&path, "%s/" ENTRIES "/size", folder);
-    int tally = open(path.data, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (tally >= 0)
-        sp_lock_file(tally);
+    SpOsFile tally = sp_os_open(path.data, SP_OS_UPDATE);
+    if (tally != SP_OS_NO_FILE)
+        sp_os_lock(tally, true);
     sp_buf_free(&path);
     return tally;
 }
 
-static bool read_tally(int tally, uint64_t *bytes)
+static bool read_tally(SpOsFile tally, uint64_t *bytes)
 {
     char text[TALLY_WIDTH + 1] = {0};
-    if (pread(tally, text, TALLY_WIDTH, 0) != TALLY_WIDTH)
+    if (!sp_os_read_at(tally, 0, text, TALLY_WIDTH))
         return false;
     *bytes = strtoull(text, NULL, 10);
     return strspn(text, "0123456789") == TALLY_WIDTH - 1 && *bytes < UINT64_MAX / 2;
 }
 
 /* What cannot be written is found missing, and counted again. */
-static void close_tally(int tally, uint64_t bytes)
+static void close_tally(SpOsFile tally, uint64_t bytes)
 {
-    if (tally < 0)
-        return;
-    dprintf(tally, "%020" PRIu64 "\n", bytes);
-    close(tally);
+    char text[TALLY_WIDTH + 1];
+    snprintf(text, sizeof text, "%020" PRIu64 "\n", bytes);
+    sp_os_write_at(tally, 0, text, TALLY_WIDTH);
+    sp_os_close(tally);
 }
 
 static void update_tally(SpCache *cache)
 {
     const SpCacheOptions *options = &cache->options;
-    int tally = open_tally(options->folder), ignored;
+    SpOsFile tally = open_tally(options->folder);
+    int ignored;
     uint64_t bytes;
     if (read_tally(tally, &bytes) && bytes + cache->untallied <= options->limit)
         bytes += cache->untallied;
@@ -149,7 +145,8 @@ SpCacheUsage sp_cache_measure(const char *folder)
 
 bool sp_cache_prune(const char *folder, uint64_t limit, SpCacheUsage *usage)
 {
-    int tally = open_tally(folder), error = 0;
+    SpOsFile tally = open_tally(folder);
+    int error = 0;
     *usage = evict(folder, limit, limit, &error);
     close_tally(tally, usage->bytes);
     errno = error;
@@ -179,29 +176,28 @@ static SpHash compute_checksum(SpHash key, const SpBuf *content)
     return sp_hash_field(key, "entry", sp_buf_text(content), content->size);
 }
 
-static bool read_entry(int descriptor, const struct stat *status, SpHash key, SpBuf *content)
+static bool read_entry(SpOsFile file, uint64_t file_size, SpHash key, SpBuf *content)
 {
     SpHash checksum;
-    size_t size = (size_t)status->st_size - sizeof checksum;
-    if (size > SP_MAX_STORED_SIZE ||
-        read(descriptor, &checksum, sizeof checksum) != sizeof checksum)
+    size_t size = file_size - sizeof checksum;
+    if (size > SP_MAX_STORED_SIZE || !sp_os_read_at(file, 0, &checksum, sizeof checksum))
         return false;
     content->data = sp_vec_reserve(content->data, size + 1, &content->capacity, 1);
     content->data[content->size = size] = '\0';
-    return (size_t)read(descriptor, content->data, size) == size &&
+    return sp_os_read_at(file, sizeof checksum, content->data, size) &&
            sp_hash_equal(checksum, compute_checksum(key, content));
 }
 
 bool sp_cache_get(SpCache *cache, SpHash key, SpBuf *content)
 {
-    int descriptor = cache ? open(find_entry(cache, key), O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-    if (descriptor < 0)
+    SpOsFile file = cache ? sp_os_open(find_entry(cache, key), SP_OS_READ_AT_ONCE) : SP_OS_NO_FILE;
+    if (file == SP_OS_NO_FILE)
         return false;
-    struct stat status;
-    bool is_hit = fstat(descriptor, &status) == 0 && read_entry(descriptor, &status, key, content);
-    if (is_hit && status.st_mtime != time(NULL))
-        futimens(descriptor, NULL);
-    close(descriptor);
+    SpOsStatus status = sp_os_file_status(file);
+    bool is_hit = read_entry(file, status.size, key, content);
+    sp_os_close(file);
+    if (is_hit && status.written / SP_OS_SECOND != sp_os_now() / SP_OS_SECOND)
+        sp_os_set_time(cache->path.data, 0);
     return is_hit;
 }
 
@@ -212,7 +208,7 @@ static bool make_bucket(const SpCache *cache)
     int error = errno;
     const char *tag = sp_arena_printf(arena, "%s/" ENTRIES "/CACHEDIR.TAG", cache->options.folder);
     if (is_made)
-        sp_create_file(AT_FDCWD, tag, backup_tag, sizeof backup_tag - 1);
+        sp_create_file(tag, backup_tag, sizeof backup_tag - 1);
     sp_arena_free(arena);
     errno = error;
     return is_made;
@@ -220,13 +216,13 @@ static bool make_bucket(const SpCache *cache)
 
 static bool write_entry(SpCache *cache, const char *path)
 {
-    if (sp_create_file(AT_FDCWD, path, cache->entry.data, cache->entry.size))
+    if (sp_create_file(path, cache->entry.data, cache->entry.size))
         return true;
     /* An entry that is there was damaged, or another run has just made the same. */
-    bool may_retry = errno == EEXIST ? unlink(path) == 0 || errno == ENOENT
+    bool may_retry = errno == EEXIST ? sp_os_remove(path) || errno == ENOENT
                                      : errno == ENOENT && make_bucket(cache);
-    return may_retry && (sp_create_file(AT_FDCWD, path, cache->entry.data, cache->entry.size) ||
-                         errno == EEXIST);
+    return may_retry &&
+           (sp_create_file(path, cache->entry.data, cache->entry.size) || errno == EEXIST);
 }
 
 bool sp_cache_put(SpCache *cache, SpHash key, const SpBuf *content)

@@ -1,12 +1,9 @@
 #include "store/depfile.h"
 
 #include "base/file.h"
-#include "store/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* make reads a backslash as itself, except in a run before a character that needs one. Those of the
  * second list mean nothing to ninja, which then builds every time: slow, but never stale. */
@@ -64,36 +61,24 @@ bool sp_depfile_write(const char *path, const char *target, const SpStrings *inp
     return is_written;
 }
 
-static struct timespec find_time(const char *path)
+void sp_depfile_mark_fresh(const char *target, const SpStrings *inputs, SpOsTime start)
 {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_mtim : (struct timespec){0};
-}
-
-static void set_time(const char *path, struct timespec time)
-{
-    utimensat(AT_FDCWD, path, (struct timespec[]){time, time}, 0);
-}
-
-void sp_depfile_mark_fresh(const char *target, const SpStrings *inputs, struct timespec start)
-{
-    struct timespec now, built = find_time(target);
-    clock_gettime(CLOCK_REALTIME, &now);
+    SpOsTime now = sp_os_now(), built = sp_os_status(target).written;
     /* make may have run us for a prerequisite that only it knows. */
-    bool looks_stale = getenv("MAKELEVEL") || sp_is_before(built, find_time("/proc/self/exe"));
+    bool looks_stale = getenv("MAKELEVEL") || built < sp_os_status(sp_os_own_program()).written;
     SP_EACH (input, *inputs) {
-        struct timespec saved = find_time(*input);
-        if (sp_is_before(start, saved) && !sp_is_before(now, saved)) {
-            set_time(target, start);
+        SpOsTime saved = sp_os_status(*input).written;
+        if (start < saved && saved <= now) {
+            sp_os_set_time(target, start);
             return;
         }
-        looks_stale |= sp_is_before(built, saved);
+        looks_stale |= built < saved;
     }
     if (looks_stale)
-        set_time(target, (struct timespec){.tv_nsec = UTIME_NOW});
+        sp_os_set_time(target, 0);
 }
 
 void sp_depfile_mark_stale(const char *target)
 {
-    set_time(target, (struct timespec){.tv_sec = 1});
+    sp_os_set_time(target, SP_OS_SECOND);
 }

@@ -3,9 +3,7 @@
 #define SHADERPERM_STORE_DEPFILE_H
 
 #include "base/diag.h"
-
-#include <stdbool.h>
-#include <time.h>
+#include "os/os.h"
 
 /* Each input also gets an empty rule, so that deleting it starts a build instead of stopping make.
  * False after a setup error. */
@@ -14,7 +12,7 @@ bool sp_depfile_write(const char *path, const char *target, const SpStrings *inp
 
 /* Gives the target of a build that began at `start` a time by which make and ninja judge it
  * rightly: up to date, unless an input was saved while the build ran. */
-void sp_depfile_mark_fresh(const char *target, const SpStrings *inputs, struct timespec start);
+void sp_depfile_mark_fresh(const char *target, const SpStrings *inputs, SpOsTime start);
 /* Makes the target older than any input. */
 void sp_depfile_mark_stale(const char *target);
 

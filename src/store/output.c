@@ -14,12 +14,8 @@
 #include "store/index_format.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define STAGING SP_RESERVED_PREFIX "-staging"
 
@@ -38,7 +34,7 @@ enum { TAKEN_BY_FILE = 1, TAKEN_BY_FOLDER };
 struct SpOutput {
     const SpOutputOptions *options;
     SpArena *arena;
-    int folder; /* open, and locked */
+    SpOsFile lock; /* the folder */
     bool made_folder, is_committed;
     size_t put_count, staged_count;
     SpMap taken;       /* the names of this build's files, and of their folders */
@@ -62,38 +58,30 @@ static bool fail_to_write(const SpOutput *output, const char *name, SpDiags *dia
 
 static void clear_staging(SpOutput *output)
 {
-    struct stat status;
-    if (fstatat(output->folder, STAGING, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISDIR(status.st_mode))
-        return;
-    SpStrings names = {0};
-    sp_list_folder(path_of(output, STAGING), output->arena, &names);
-    SP_EACH (name, names)
-        unlinkat(output->folder, sp_arena_printf(output->arena, STAGING "/%s", *name), 0);
-    unlinkat(output->folder, STAGING, AT_REMOVEDIR);
-    SP_VEC_FREE(names);
+    const char *staging = path_of(output, STAGING);
+    if (sp_os_link_status(staging).kind == SP_OS_FOLDER)
+        sp_remove_tree(staging);
 }
 
 /* The lock is on the folder itself, so it leaves no file and ends with the process. */
 static bool lock_folder(SpOutput *output)
 {
     const SpOutputOptions *options = output->options;
-    for (struct stat status;; close(output->folder)) {
-        output->made_folder = access(options->folder, F_OK) != 0;
-        output->folder = sp_make_folders(options->folder)
-                             ? open(options->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                             : -1;
-        if (output->folder < 0)
+    for (;; sp_os_close(output->lock)) {
+        output->made_folder = !sp_os_status(options->folder).kind;
+        output->lock = sp_make_folders(options->folder)
+                           ? sp_os_open(options->folder, SP_OS_LOCK_FOLDER)
+                           : SP_OS_NO_FILE;
+        if (output->lock == SP_OS_NO_FILE)
             return false;
-        if (flock(output->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            if (options->on_wait)
-                options->on_wait(options->folder);
-            sp_lock_file(output->folder);
-        } else {
+        /* Some file systems have no locks. */
+        if (sp_os_lock(output->lock, false) || errno != EWOULDBLOCK)
             return true;
-        }
+        if (options->on_wait)
+            options->on_wait(options->folder);
+        sp_os_lock(output->lock, true);
         /* The build before may have failed, and removed the folder that it had made. */
-        if (fstat(output->folder, &status) != 0 || status.st_nlink)
+        if (sp_os_is_same(sp_os_file_status(output->lock), sp_os_status(options->folder)))
             return true;
     }
 }
@@ -117,37 +105,35 @@ SpOutput *sp_output_open(const SpOutputOptions *options, SpDiags *diags)
 
 static Presence compare(SpOutput *output, const char *name, const void *bytes, size_t size)
 {
-    struct stat status;
-    if (fstatat(output->folder, name, &status, 0) != 0)
-        return errno == ENOENT ? ABSENT : NOT_A_FILE;
-    if (!S_ISREG(status.st_mode))
-        return NOT_A_FILE;
-    int descriptor =
-        (size_t)status.st_size == size ? openat(output->folder, name, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
+    const char *path = path_of(output, name);
+    SpOsStatus status = sp_os_status(path);
+    if (status.kind != SP_OS_FILE)
+        return !status.kind && errno == ENOENT ? ABSENT : NOT_A_FILE;
+    SpOsFile file = status.size == size ? sp_os_open(path, SP_OS_READ) : SP_OS_NO_FILE;
+    if (file == SP_OS_NO_FILE)
         return DIFFERENT;
     SpBuf *found = &output->scratch;
     found->data = sp_vec_reserve(found->data, size + 1, &found->capacity, 1);
-    bool is_same = (size_t)read(descriptor, found->data, size) == size &&
+    bool is_same = sp_os_read_at(file, 0, found->data, size) &&
                    (!size || memcmp(found->data, bytes, size) == 0);
-    close(descriptor);
+    sp_os_close(file);
     return is_same ? SAME : DIFFERENT;
 }
 
 static bool stage(SpOutput *output, const void *bytes, size_t size, StagedName *staged)
 {
-    if (!output->staged_count++ && mkdirat(output->folder, STAGING, 0777) != 0 && errno != EEXIST)
+    if (!output->staged_count++ && !sp_os_make_folder(path_of(output, STAGING)) && errno != EEXIST)
         return false;
     snprintf(staged->text, sizeof staged->text, STAGING "/%zu", output->staged_count);
-    return sp_create_file(output->folder, staged->text, bytes, size);
+    return sp_create_file(path_of(output, staged->text), bytes, size);
 }
 
 static bool move(SpOutput *output, const StagedName *from, const char *to)
 {
-    if (renameat(output->folder, from->text, output->folder, to) == 0)
-        return true;
-    return errno == ENOENT && sp_make_folders(sp_path_folder(output->arena, path_of(output, to))) &&
-           renameat(output->folder, from->text, output->folder, to) == 0;
+    const char *staged = path_of(output, from->text), *path = path_of(output, to);
+    return sp_os_rename(staged, path) ||
+           (errno == ENOENT && sp_make_folders(sp_path_folder(output->arena, path)) &&
+            sp_os_rename(staged, path));
 }
 
 bool sp_output_put(SpOutput *output, SpStoredKind kind, SpHash hash, const SpBuf *content,
@@ -230,11 +216,11 @@ bool sp_output_add(SpOutput *output, const char *name, const void *bytes, size_t
 /* Takes the folders that this leaves empty too. */
 static void remove_file(SpOutput *output, const char *name)
 {
-    char *path = sp_arena_strdup(output->arena, name);
-    int flags = 0;
-    for (char *slash; unlinkat(output->folder, path, flags) == 0 && (slash = strrchr(path, '/'));) {
+    char *rest = sp_arena_strdup(output->arena, name);
+    bool is_removed = sp_os_remove(path_of(output, name));
+    for (char *slash; is_removed && (slash = strrchr(rest, '/'));) {
         *slash = '\0';
-        flags = AT_REMOVEDIR;
+        is_removed = sp_os_remove_folder(path_of(output, rest));
     }
 }
 
@@ -321,7 +307,7 @@ static bool make_moves(SpOutput *output, SpDiags *diags)
 static void settle_file_list(SpOutput *output)
 {
     if (!output->added.lines.count) {
-        unlinkat(output->folder, SP_FILE_LIST_NAME, 0);
+        sp_os_remove(path_of(output, SP_FILE_LIST_NAME));
         return;
     }
     SpBuf text = {0};
@@ -368,10 +354,9 @@ void sp_output_close(SpOutput *output)
         SP_EACH (name, output->created)
             remove_file(output, *name);
         if (output->made_folder)
-            rmdir(output->options->folder);
+            sp_os_remove_folder(output->options->folder);
     }
-    if (output->folder >= 0)
-        close(output->folder);
+    sp_os_close(output->lock);
     sp_map_free(&output->taken);
     SP_VEC_FREE(output->created);
     SP_VEC_FREE(output->moves);

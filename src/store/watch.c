@@ -3,27 +3,24 @@
 #include "store/watch.h"
 
 #include "base/map.h"
-#include "store/files.h"
+#include "base/vec.h"
+#include "os/os.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
-static const struct timespec pause_between_looks = {.tv_nsec = 100000000};
+static const SpOsTime pause_between_looks = SP_OS_SECOND / 10;
 
 struct SpWatch {
     SpArena *arena;
     SpStrings paths;
     SpMap stamps; /* by path, as last seen */
-    struct timespec round_start;
+    SpOsTime round_start;
 };
 
 SpHash sp_file_stamp(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return sp_key(0, 0);
-    int64_t fields[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                        status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    SpOsStatus status = sp_os_status(path);
+    uint64_t fields[] = {status.number, status.size, status.written, status.changed};
     return sp_hash(fields, sizeof fields);
 }
 
@@ -31,7 +28,7 @@ SpWatch *sp_watch_new(void)
 {
     SpWatch *watch = sp_calloc(1, sizeof *watch);
     watch->arena = sp_arena_new();
-    clock_gettime(CLOCK_REALTIME, &watch->round_start);
+    watch->round_start = sp_os_now();
     return watch;
 }
 
@@ -51,8 +48,7 @@ void sp_watch_add(SpWatch *watch, const char *path)
 /* For a file that is seen for the first time, after the round read it. */
 static bool changed_during_round(const SpWatch *watch, const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && sp_is_before(watch->round_start, status.st_ctim);
+    return watch->round_start < sp_os_status(path).changed;
 }
 
 static bool look_for_change(SpWatch *watch)
@@ -70,12 +66,12 @@ static bool look_for_change(SpWatch *watch)
 void sp_watch_wait(SpWatch *watch)
 {
     while (!look_for_change(watch))
-        nanosleep(&pause_between_looks, NULL);
+        sp_os_sleep(pause_between_looks);
     /* An editor saves in several steps, and a checkout changes many files. */
     do
-        nanosleep(&pause_between_looks, NULL);
+        sp_os_sleep(pause_between_looks);
     while (look_for_change(watch));
-    clock_gettime(CLOCK_REALTIME, &watch->round_start);
+    watch->round_start = sp_os_now();
     watch->paths.count = 0;
     sp_arena_free(watch->arena);
     watch->arena = sp_arena_new();

@@ -44,7 +44,7 @@ static int load_sample(void **state)
     char path[] = "/tmp/shaderperm-test-XXXXXX";
     int descriptor = mkstemp(path);
     SpDiags diags = {0};
-    if (descriptor >= 0 && sp_write_all(descriptor, with_quotes(arena, sample), strlen(sample)))
+    if (descriptor >= 0 && sp_os_write(descriptor, with_quotes(arena, sample), strlen(sample)))
         *state = sp_manifest_load(path, &diags);
     close(descriptor);
     unlink(path);
