@@ -68,9 +68,7 @@ const SpManifest *sp_call_manifest(SpCall *call)
         return NULL;
     if (call->manifest)
         return call->manifest;
-    call->manifest = sp_manifest_load(call->operands.items[0], &call->diags);
-    if (call->manifest)
-        sp_apply_option_flags(call, call->manifest);
+    call->manifest = sp_load_with_option_flags(call, call->operands.items[0]);
     return sp_call_failed(call) ? NULL : call->manifest;
 }
 

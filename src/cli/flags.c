@@ -11,6 +11,8 @@ const SpFlag sp_selection_flags[] = {
     {"--shader", .value = "NAME", .help = "work on this shader alone", .repeats = true},
     {"--only", .value = "CONDITION", .repeats = true,
      .help = "work on the permutations for which this #if expression holds"},
+    {"--front-end", .value = "NAME", .reproduces = true,
+     .help = "glslang or native, whatever the manifest says"},
     {0},
 };
 

@@ -16,9 +16,10 @@ static const SpSetting *find_setting(SpArena *arena, const char *name)
     return NULL;
 }
 
-void sp_apply_option_flags(SpCall *call, SpManifest *manifest)
+SpManifest *sp_load_with_option_flags(SpCall *call, const char *path)
 {
-    SpShader *shaders = (SpShader *)manifest->shaders;
+    SpOverride *overrides = SP_NEW(call->arena, SpOverride, call->flags.count);
+    size_t override_count = 0;
     SP_EACH (given, call->flags) {
         const char *name = given->flag->name;
         bool is_negated = sp_starts_with(name, "--no-");
@@ -31,7 +32,7 @@ void sp_apply_option_flags(SpCall *call, SpManifest *manifest)
         if (count)
             value =
                 setting->values[sp_flag_choice(call, name, given->value, setting->choices, count)];
-        for (size_t i = 0; i < manifest->shader_count; i++)
-            *sp_setting_field(setting, &shaders[i].options) = value;
+        overrides[override_count++] = (SpOverride){setting, value};
     }
+    return sp_manifest_load_overridden(path, overrides, override_count, &call->diags);
 }

@@ -19,8 +19,8 @@
     {"--msl-platform", NULL, "OS", "macos (the default) or ios", false, true}
 // clang-format on
 
-/* Changes the options of the manifest's shaders as the call's flags ask; a bad value is a setup
- * error. Does nothing for a command without these flags. */
-void sp_apply_option_flags(SpCall *call, SpManifest *manifest);
+/* As sp_manifest_load, with the options that the call's flags ask for. A bad value is a setup error
+ * in the call. */
+SpManifest *sp_load_with_option_flags(SpCall *call, const char *path);
 
 #endif

@@ -8,11 +8,12 @@ bool sp_run_facts(Run *run)
     const char *text = run->job->question;
     SpArena *arena = sp_arena_new();
     SpQuestion question = {0};
-    SpModule *unoptimised = sp_module_read(&run->raw);
+    SpModule *unoptimised = sp_module_read(&run->translation.module);
     bool is_readable = unoptimised && (!text || !*text || sp_question_read(text, arena, &question));
     if (is_readable) {
         SpFacts facts;
-        SpCompiled compiled = {run->module, unoptimised, &run->source, run->job->entry};
+        SpCompiled compiled = {run->module, unoptimised, run->job->text, run->job->entry,
+                               run->translation.target_positions};
         sp_prove(&compiled, &question, arena, &facts);
         sp_facts_write(&facts, &run->result->artifacts[SP_ARTIFACT_FACTS]);
     }

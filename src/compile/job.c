@@ -17,6 +17,22 @@ bool sp_run_fail(Run *run, const char *what)
     return false;
 }
 
+static bool translate(Run *run)
+{
+    const SpJob *job = run->job;
+    SpHlsl hlsl = {
+        .text = job->text,
+        .entry = job->entry,
+        .stage = job->stage,
+        .options = &job->options,
+        .with_lines = job->options.debug || (job->artifacts >> SP_ARTIFACT_FACTS & 1),
+    };
+    if (job->options.front_end_kind == SP_FRONT_NATIVE)
+        return sp_run_fail(run, "this build has no native front end");
+    SpFrontEnd *front_end = *job->options.front_end ? sp_external_front_end : sp_glslang_front_end;
+    return front_end(&hlsl, &run->translation, &run->result->messages);
+}
+
 static bool check_resources_are_fixed(const SpModule *module, SpDiags *messages)
 {
     const SpInst *holder = sp_find_held_resource(module);
@@ -35,11 +51,12 @@ static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
 {
     SpModule *module = NULL;
     if (passes == SP_LEGALISE_QUICK
-            ? sp_run_quick_passes(run, &run->raw, &run->binary, &run->reason)
-            : sp_optimise(&run->raw, passes, &run->binary, &run->reason))
+            ? sp_run_quick_passes(run, &run->translation.module, &run->binary, &run->reason)
+            : sp_optimise(&run->translation.module, passes, &run->binary, &run->reason))
         module = sp_module_read(&run->binary);
     if (module && check_resources_are_fixed(module, messages)) {
-        sp_run_mend(run, module);
+        if (run->translation.finish)
+            run->translation.finish(&run->translation, module);
         return module;
     }
     sp_module_free(module);
@@ -91,9 +108,10 @@ static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
 {
     sp_buf_truncate(&run->reason, 0);
     SpModule *module = optimise(run, passes, messages);
-    bool finished = module &&
-                    sp_assign_bindings(module, &run->source, &run->job->options, messages) &&
-                    optimise_further(run, &module) && finish_module(run, module);
+    bool finished =
+        module &&
+        sp_assign_bindings(module, &run->translation.bindings, &run->job->options, messages) &&
+        optimise_further(run, &module) && finish_module(run, module);
     sp_module_free(module);
     return finished;
 }
@@ -113,7 +131,7 @@ static bool legalise(Run *run)
     if (!legal && !sp_diags_status(&messages)) {
         uint32_t version = run->job->options.vulkan_version;
         sp_run_fail(run,
-                    sp_arena_printf(run->source.arena,
+                    sp_arena_printf(sp_diags_arena(&messages),
                                     "the shader does not compile to valid SPIR-V for Vulkan %u.%u",
                                     version / 10, version % 10));
     }
@@ -174,12 +192,11 @@ void sp_job_run(const SpJob *job, SpResult *result)
 {
     Run run = {.job = job, .result = result};
     bool compiled =
-        sp_run_front(&run) && legalise(&run) && judge_warnings(&run) && write_artifacts(&run);
+        translate(&run) && legalise(&run) && judge_warnings(&run) && write_artifacts(&run);
     for (size_t i = 0; i < SP_ARTIFACT_COUNT && !compiled; i++)
         sp_buf_free(&result->artifacts[i]);
-    sp_source_free(&run.source);
+    sp_translation_free(&run.translation);
     sp_module_free(run.module);
-    sp_buf_free(&run.raw);
     sp_buf_free(&run.binary);
     sp_buf_free(&run.reason);
 }

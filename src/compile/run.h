@@ -3,28 +3,20 @@
 #define SHADERPERM_COMPILE_RUN_H
 
 #include "compile/job.h"
-#include "spirv/module.h"
-#include "spirv/source.h"
+#include "front/front_end.h"
 
-/* Owns its source and buffers. */
+/* Owns its translation, module and buffers. */
 typedef struct {
     const SpJob *job;
     SpResult *result;
-    SpSource source;
-    SpBuf raw;        /* the front end's module */
+    SpTranslation translation;
     SpBuf binary;     /* the module that ships */
     SpModule *module; /* the same as SPIR-V 1.3, with its semantics */
     SpBuf reason;     /* why a library failed */
-    bool has_nonuniform_index;
 } Run;
 
 /* Reports an error in the shader as a whole, with the reason if there is one. Always false. */
 bool sp_run_fail(Run *run, const char *what);
-
-/* Fills `source` and `raw`: a module that need not be legal, whose locations are settled. */
-bool sp_run_front(Run *run);
-/* The corrections that need a legal module. */
-void sp_run_mend(const Run *run, SpModule *module);
 
 /* Does what sp_optimise does for SP_LEGALISE_QUICK, in a quarter of the time. */
 bool sp_run_quick_passes(const Run *run, const SpBuf *input, SpBuf *output, SpBuf *reason);

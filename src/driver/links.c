@@ -79,13 +79,14 @@ static const SpLinkEnd *find_end(SpLinks *links, const SpShader *shader, const c
 void sp_links_add(SpLinks *links, const SpShader *shader, const SpBuf *reflection)
 {
     const char *text = sp_buf_text(reflection);
-    if (shader->stage == SP_STAGE_COMPUTE ||
+    if (!sp_stage_has_varyings(shader->stage) ||
         !is_new(links, sp_hash_field(sp_key(0, 0), shader->name, text, reflection->size)))
         return;
     if (!links->arena)
         links->arena = sp_arena_new();
     const SpLinkEnd *end;
-    if (shader->stage != SP_STAGE_VERTEX && (end = find_end(links, shader, text, "\"inputs\":")))
+    if (shader->stage != SP_STAGE_VERTEX && shader->stage != SP_STAGE_MESH &&
+        (end = find_end(links, shader, text, "\"inputs\":")))
         SP_PUSH(links->readers, end);
     if (shader->stage != SP_STAGE_PIXEL && (end = find_end(links, shader, text, "\"outputs\":")))
         SP_PUSH(links->writers, end);
@@ -95,6 +96,8 @@ static bool may_feed(const SpShader *writer, const SpShader *reader)
 {
     if (reader->vertex)
         return writer == reader->vertex;
+    if (writer->stage == SP_STAGE_MESH)
+        return reader->stage == SP_STAGE_PIXEL;
     if (reader->stage == SP_STAGE_HULL)
         return writer->stage == SP_STAGE_VERTEX;
     return writer->stage != reader->stage &&

@@ -1,10 +1,9 @@
-/* What a front end is given: the program that turns HLSL into SPIR-V. */
+/* A front end: what turns HLSL into SPIR-V, and describes its interface. */
 #ifndef SHADERPERM_FRONT_FRONT_END_H
 #define SHADERPERM_FRONT_FRONT_END_H
 
-#include "base/diag.h"
-#include "manifest/options.h"
-#include "spirv/module.h"
+#include "spirv/bindings.h"
+#include "spirv/interface.h"
 
 /* Borrows its strings. */
 typedef struct {
@@ -15,11 +14,34 @@ typedef struct {
     bool with_lines; /* the module gets an OpLine for each line */
 } SpHlsl;
 
-/* Turns HLSL into SPIR-V that need not be legal yet. It must keep names, give each stage variable
- * its semantic as a UserSemantic decoration, and bind each resource at its register's number, or
- * at 0 without one. Messages get a line of the text as their place. False after an error. */
-typedef bool SpFrontEnd(const SpHlsl *hlsl, SpBuf *binary, SpDiags *messages);
+/* What a front end gives. Owns its buffer, its list and its state. */
+typedef struct SpTranslation {
+    /* It need not be legal yet, but its locations are settled. It keeps the source's names, and its
+     * lines are positions of tokens. */
+    SpBuf module;
+    SpBindingRequests bindings;
+    /* Where the output to each render target is declared, or 0. Needed only `with_lines`. */
+    uint32_t target_positions[SP_MAX_RENDER_TARGETS];
+
+    /* For a front end that has work left on the legal module, and may list `bindings` only then.
+     * It can be called for several attempts. Each of the three may be NULL. */
+    void (*finish)(struct SpTranslation *translation, SpModule *legal);
+    void (*free_state)(void *state);
+    void *state;
+} SpTranslation;
+
+/* Fills a zeroed translation, which the caller frees either way. Messages get a token's position as
+ * their line. False after an error. */
+typedef bool SpFrontEnd(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages);
 
 SpFrontEnd sp_glslang_front_end, sp_external_front_end;
+
+static inline void sp_translation_free(SpTranslation *translation)
+{
+    sp_buf_free(&translation->module);
+    SP_VEC_FREE(translation->bindings);
+    if (translation->free_state)
+        translation->free_state(translation->state);
+}
 
 #endif

@@ -8,11 +8,11 @@
 
 #include <string.h>
 
-static const char *const profiles[SP_STAGE_COUNT] = {"vs", "ps", "cs", "gs", "hs", "ds"};
+static const char *const profiles[SP_FIRST_NATIVE_STAGE] = {"vs", "ps", "cs", "gs", "hs", "ds"};
 
 /* ShaderMake runs DXC, and sources test its macros. 2018 is the language without templates. */
 static const SpDefine compiler_defines[] = {{"__spirv__", "1"}, {"__HLSL_VERSION", "2018"}};
-static const SpDefine stage_defines[SP_STAGE_COUNT] = {
+static const SpDefine stage_defines[SP_FIRST_NATIVE_STAGE] = {
     {"__SHADER_STAGE_VERTEX", "1"},  {"__SHADER_STAGE_PIXEL", "0"},
     {"__SHADER_STAGE_COMPUTE", "5"}, {"__SHADER_STAGE_GEOMETRY", "2"},
     {"__SHADER_STAGE_HULL", "3"},    {"__SHADER_STAGE_DOMAIN", "4"},
@@ -144,7 +144,7 @@ static void add_shared_defines(SpDraft *draft)
     SpDraftDefines defines = {0};
     for (size_t i = 0; i < SP_COUNT_OF(compiler_defines); i++)
         SP_PUSH(defines, compiler_defines[i]);
-    for (size_t i = 0; i < SP_STAGE_COUNT; i++)
+    for (size_t i = 0; i < SP_FIRST_NATIVE_STAGE; i++)
         SP_PUSH(defines, stage_defines[i]);
     if (sp_shadermake_is_model(draft->options->model))
         add_model(draft, draft->options->model, &defines);
@@ -160,9 +160,9 @@ static void add_shader(SpDraft *draft, const Group *group, const char *source_di
 {
     const SpShaderMakeJob *first = group->items[0];
     SpStage stage = 0;
-    while (stage < SP_STAGE_COUNT && strcmp(profiles[stage], first->profile) != 0)
+    while (stage < SP_FIRST_NATIVE_STAGE && strcmp(profiles[stage], first->profile) != 0)
         stage++;
-    if (stage == SP_STAGE_COUNT) {
+    if (stage == SP_FIRST_NATIVE_STAGE) {
         sp_diag(draft->diags, SP_WARNING, first->place,
                 "%s is left out: shaderperm has no stage for the profile '%s'", first->source,
                 first->profile);

@@ -54,13 +54,13 @@ static unsigned read_semantics(const Scan *scan, size_t at, size_t end)
 
 static SpStage read_attributes(const Scan *scan, size_t at, size_t end)
 {
-    static const char *const marks[SP_STAGE_COUNT] = {
+    static const char *const marks[SP_FIRST_NATIVE_STAGE] = {
         [SP_STAGE_COMPUTE] = "numthreads",
         [SP_STAGE_GEOMETRY] = "maxvertexcount",
         [SP_STAGE_HULL] = "patchconstantfunc",
         [SP_STAGE_DOMAIN] = "domain", /* a hull shader has this too, so it comes later */
     };
-    for (SpStage stage = SP_STAGE_COMPUTE; stage < SP_STAGE_COUNT; stage++)
+    for (SpStage stage = SP_STAGE_COMPUTE; stage < SP_FIRST_NATIVE_STAGE; stage++)
         for (size_t i = at; i + 1 < end; i++)
             if (is_at(scan, i, SP_ATOM_OPEN_BRACKET) &&
                 strcasecmp(text_at(scan, i + 1), marks[stage]) == 0)

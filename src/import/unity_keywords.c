@@ -5,11 +5,11 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { ALL_STAGES = (1 << SP_STAGE_COUNT) - 1, MOST_SETS = SP_MAX_AXES };
+enum { ALL_STAGES = (1 << SP_FIRST_NATIVE_STAGE) - 1, MOST_SETS = SP_MAX_AXES };
 
 /* Unity's names; compute programs are not in passes. */
-static const char *const stage_words[SP_STAGE_COUNT] = {"vertex",   "fragment", "",
-                                                        "geometry", "hull",     "domain"};
+static const char *const stage_words[SP_FIRST_NATIVE_STAGE] = {"vertex",   "fragment", "",
+                                                               "geometry", "hull",     "domain"};
 
 /* Those whose keywords exclude one another. Unity's manual gives the others no combinations. */
 static const struct {
@@ -77,7 +77,7 @@ static void read_set(SpUnityProgram *program, const char *name, const char *suff
     bool is_feature = name[0] == 's';
     const char *stage = sp_starts_with(suffix, "_local") ? suffix + strlen("_local") : suffix;
     unsigned stages = *stage ? 0 : ALL_STAGES;
-    for (size_t i = 0; *stage && i < SP_STAGE_COUNT; i++)
+    for (size_t i = 0; *stage && i < SP_FIRST_NATIVE_STAGE; i++)
         stages |= (strcmp(stage + 1, stage_words[i]) == 0) << i;
     if (stages || strcmp(stage, "_raytracing") == 0) {
         add_set(program, rest, stages, is_feature, place);
@@ -142,7 +142,7 @@ void sp_unity_read_pragma(SpUnityProgram *program, const char *line, SpPlace pla
     char *rest = sp_arena_strdup(program->draft->arena, line);
     strsep(&rest, " ");
     const char *name = rest ? strsep(&rest, " ") : "", *operands = rest ? rest : "";
-    for (size_t i = 0; *name && i < SP_STAGE_COUNT; i++) {
+    for (size_t i = 0; *name && i < SP_FIRST_NATIVE_STAGE; i++) {
         if (strcmp(name, stage_words[i]) == 0)
             program->entries[i] =
                 sp_arena_copy(program->draft->arena, operands, strcspn(operands, " "));

@@ -84,7 +84,9 @@ bool sp_job_decode(const SpBuf *bytes, SpJob *job)
     job->stage = (SpStage)stage;
     job->artifacts = (unsigned)get_number(&reader);
     get_bytes(&reader, &job->options, sizeof job->options);
-    return !reader.is_damaged && !reader.left && stage < SP_STAGE_COUNT &&
+    return !reader.is_damaged && !reader.left &&
+           stage < (job->options.front_end_kind == SP_FRONT_NATIVE ? SP_STAGE_COUNT
+                                                                   : SP_FIRST_NATIVE_STAGE) &&
            job->artifacts < 1U << SP_ARTIFACT_COUNT && sp_options_are_valid(job->options);
 }
 

@@ -32,9 +32,9 @@ static bool pairs_shaders(const SpLintJob *job, const SpAxis *axis)
 {
     const SpShader *shader = job->family->shader;
     uint64_t stages = sp_map_get(&job->linter->evidence.axis_stages, sp_hash_text(axis->name));
-    if (shader->stage == SP_STAGE_COMPUTE)
+    if (shader->stage == SP_STAGE_COMPUTE || shader->stage == SP_STAGE_LIBRARY)
         return stages && shader->read_count;
-    return stages & ~(1U << shader->stage | 1U << SP_STAGE_COMPUTE) ||
+    return stages & ~(1U << shader->stage | 1U << SP_STAGE_COMPUTE | 1U << SP_STAGE_LIBRARY) ||
            (stages && shader->read_count);
 }
 

@@ -48,7 +48,8 @@ static void trace_change(Grounds *grounds, const SpEvent *change)
     const SpEvent *around = sp_enclosing(&grounds->job->history, change);
     SpAtom name = change->token.text;
     bool is_default = around && sp_find_token(around->operands, around->operand_count, name);
-    if (is_default || (change->definition && change->definition->origin == SP_FROM_MANIFEST))
+    SpMacroOrigin origin = change->definition ? change->definition->origin : SP_FROM_SOURCE;
+    if (is_default || origin == SP_FROM_MANIFEST || origin == SP_FROM_FRONT_END)
         grounds->of_name[name] |= ON_SETTING;
     grounds->of_name[name] |= context_of(grounds, change);
 }

@@ -47,7 +47,7 @@ static const SpShader *find_feeder(const SpManifest *manifest, const SpShader *p
     const SpShader *found = NULL;
     for (size_t i = 0; i < manifest->shader_count; i++) {
         const SpShader *other = &manifest->shaders[i];
-        if (other->stage == SP_STAGE_PIXEL || other->stage == SP_STAGE_COMPUTE ||
+        if (other->stage == SP_STAGE_PIXEL || !sp_stage_has_varyings(other->stage) ||
             !(share_stem(other, pixel) || share_source(other, pixel) ||
               manifest->shader_count == 2))
             continue;
@@ -208,7 +208,9 @@ void sp_lint_interface(SpLintJob *job)
     }
     SpSignature inputs = {0};
     sp_signature_read(job->family, false, &inputs);
-    sp_signature_read(pair.feeder, true, &pair.outputs);
+    /* A mesh shader's outputs are arrays of vertices, which the reader would take for one value. */
+    if (feeder->stage != SP_STAGE_MESH)
+        sp_signature_read(pair.feeder, true, &pair.outputs);
     pair.understood = inputs.understood;
     pair.outputs.understood = sp_minus(pair.feeder->space, pair.outputs.understood,
                                        sp_faults_failed(&pair.feeder->faults, pair.feeder->space));

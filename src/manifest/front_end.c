@@ -1,90 +1,128 @@
-#include "manifest/front_end.h"
-
-#include "base/file.h"
-#include "base/text.h"
+/* What follows from a shader's front end: defaults, the keys that it cannot honour, and macros. */
+#include "manifest/sections.h"
 
 #include <string.h>
 
-static const char *const placeholders[] = {"{input}", "{output}",  "{entry}",
-                                           "{stage}", "{profile}", "{glsl_stage}"};
+enum { MAX_PREDEFINED = 32 };
 
-/* As a shell would, but a path starts at the manifest's folder. NULL if there is none. */
-static const char *find_program(const SpReader *reader, const char *name)
+/* DXC's names and numbers for the stages. */
+static const SpDefine stage_macros[SP_STAGE_COUNT] = {
+    [SP_STAGE_PIXEL] = {"__SHADER_STAGE_PIXEL", "0"},
+    [SP_STAGE_VERTEX] = {"__SHADER_STAGE_VERTEX", "1"},
+    [SP_STAGE_GEOMETRY] = {"__SHADER_STAGE_GEOMETRY", "2"},
+    [SP_STAGE_HULL] = {"__SHADER_STAGE_HULL", "3"},
+    [SP_STAGE_DOMAIN] = {"__SHADER_STAGE_DOMAIN", "4"},
+    [SP_STAGE_COMPUTE] = {"__SHADER_STAGE_COMPUTE", "5"},
+    [SP_STAGE_LIBRARY] = {"__SHADER_STAGE_LIBRARY", "6"},
+    [SP_STAGE_MESH] = {"__SHADER_STAGE_MESH", "13"},
+    [SP_STAGE_AMPLIFICATION] = {"__SHADER_STAGE_AMPLIFICATION", "14"},
+};
+
+/* The release is the one whose language the native front end follows. */
+static const SpDefine compiler_macros[] = {
+    {"__hlsl_dx_compiler", "1"},    {"__DXC_VERSION_MAJOR", "1"},   {"__DXC_VERSION_MINOR", "9"},
+    {"__DXC_VERSION_RELEASE", "0"}, {"__DXC_VERSION_COMMITS", "0"}, {"__spirv__", "1"},
+    {"__SPIRV_MAJOR_VERSION__", "1"},
+};
+
+static SpField top_of(SpField object)
 {
-    SpArena *arena = reader->scratch;
-    if (strpbrk(name, "/\\")) {
-        const char *path = sp_path_join(arena, sp_path_folder(arena, reader->json->path), name);
-        return sp_os_is_program(path) ? path : NULL;
-    }
-    for (char *rest = sp_arena_strdup(arena, getenv("PATH") ?: ""); rest;) {
-        const char *path = sp_path_join(arena, strsep(&rest, ":"), name);
-        if (sp_os_is_program(path))
-            return path;
-    }
-    return NULL;
+    return (SpField){object.reader, object.reader->json->root, ""};
 }
 
-/* Gives a bit for each placeholder in the argument. */
-static unsigned check_placeholders(SpField field, const char *argument)
+/* The shader's own key, or else the one at the top. */
+static SpField find_key(SpField object, const char *key)
 {
-    unsigned found = 0;
-    for (const char *at = argument; (at = strchr(at, '{')); at++) {
-        size_t length = 1 + strspn(at + 1, "abcdefghijklmnopqrstuvwxyz_");
-        if (length == 1 || at[length] != '}')
-            continue;
-        SpSuggestion suggestion = {.wanted = sp_arena_copy(field.reader->scratch, at, length + 1)};
-        unsigned known = 0;
-        for (size_t i = 0; i < SP_COUNT_OF(placeholders); i++) {
-            known |= (unsigned)!strcmp(suggestion.wanted, placeholders[i]) << i;
-            sp_suggest(&suggestion, placeholders[i]);
-        }
-        if (!known)
-            sp_field_error(field, "unknown placeholder '%s'%s", suggestion.wanted,
-                           sp_suggestion_text(field.reader->scratch, &suggestion));
-        found |= known;
+    SpField own = sp_field(object, key);
+    return own.json ? own : sp_field(top_of(object), key);
+}
+
+/* Also as null, which leaves the macro undefined. */
+static bool is_set_by_manifest(SpField object, const SpShader *shader, const char *macro)
+{
+    for (const SpAxis *axis = shader->axes; axis < shader->axes + shader->axis_count; axis++)
+        for (size_t i = 0; i < axis->value_count; i++)
+            if (!strcmp(axis->values[i].macro ?: axis->name, macro))
+                return true;
+    return sp_field(sp_field(object, "defines"), macro).json ||
+           sp_field(sp_field(top_of(object), "defines"), macro).json;
+}
+
+static size_t list_macros(const SpShader *shader, SpArena *arena, SpDefine *macros)
+{
+    const SpCompileOptions *options = &shader->options;
+    uint32_t vulkan = options->vulkan_version;
+    const SpDefine from_options[] = {
+        {"__HLSL_VERSION", sp_arena_printf(arena, "%u", options->hlsl_version)},
+        {"__HLSL_ENABLE_16_BIT", options->has_16_bit_types ? "1" : NULL},
+        {"__SHADER_TARGET_STAGE", stage_macros[shader->stage].text},
+        {"__SHADER_TARGET_MAJOR", sp_arena_printf(arena, "%u", options->shader_model / 10)},
+        {"__SHADER_TARGET_MINOR", sp_arena_printf(arena, "%u", options->shader_model % 10)},
+        {"__SPIRV_MINOR_VERSION__", vulkan == 10 ? "0" : vulkan == 11 ? "3" : vulkan == 12 ? "5" : "6"},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < SP_COUNT_OF(compiler_macros); i++)
+        macros[count++] = compiler_macros[i];
+    for (size_t i = 0; i < SP_COUNT_OF(stage_macros); i++)
+        macros[count++] = stage_macros[i];
+    for (size_t i = 0; i < SP_COUNT_OF(from_options); i++)
+        macros[count++] = from_options[i];
+    return count;
+}
+
+static void predefine(SpField object, SpShader *shader)
+{
+    SpArena *arena = object.reader->arena;
+    SpDefine *macros = SP_NEW(arena, SpDefine, MAX_PREDEFINED);
+    size_t count = list_macros(shader, arena, macros), kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (macros[i].text && !is_set_by_manifest(object, shader, macros[i].macro))
+            macros[kept++] = macros[i];
+    shader->predefined = macros;
+    shader->predefined_count = kept;
+}
+
+/* A key at the top is reported once, however many shaders it fails in. */
+static void refuse(SpField object, const SpShader *shader, const char *key, const char *what)
+{
+    SpField field = find_key(object, key);
+    SpPlace place = sp_field_place(field);
+    SP_EACH (earlier, *object.reader->diags) {
+        if (earlier->place.line == place.line && earlier->place.column == place.column)
+            return;
     }
-    return found;
+    sp_field_error(field, "%s %s; set \"front_end\" to \"native\"",
+                   *shader->options.front_end ? "another program cannot be asked for" : "glslang does not have", what);
 }
 
-/* Size and time, as ccache has it: a compiler is too large to read for each shader of each call. A
- * program that is missing is an error only when something must be compiled. */
-static const char *identify(const SpReader *reader, const char *name, SpCompileOptions *options)
+static void refuse_native_keys(SpField object, const SpShader *shader)
 {
-    const char *path = find_program(reader, name);
-    if (!path)
-        return name;
-    SpOsStatus status = sp_os_status(path);
-    options->front_end_identity[0] = status.size;
-    options->front_end_identity[1] = (uint64_t)status.written;
-    return path;
+    const SpCompileOptions *options = &shader->options;
+    if (shader->stage >= SP_FIRST_NATIVE_STAGE)
+        refuse(object, shader, "stage", "this stage");
+    /* A command carries its own flag for the version, and the key only repeats it. */
+    if (options->hlsl_version != 2018 && !*options->front_end)
+        refuse(object, shader, "hlsl_version", "this version of HLSL");
+    if (options->buffer_layout != SP_LAYOUT_VULKAN)
+        refuse(object, shader, "buffer_layout", "this layout");
+    if (options->invert_y)
+        refuse(object, shader, "invert_y", "this option");
+    if (options->dx_position_w)
+        refuse(object, shader, "dx_position_w", "this option");
 }
 
-void sp_read_front_end(SpField field, SpCompileOptions *options)
+void sp_settle_front_end(SpField object, SpShader *shader)
 {
-    if (!field.json)
+    SpCompileOptions *options = &shader->options;
+    sp_apply_overrides(object.reader, options);
+    if (options->front_end_kind != SP_FRONT_NATIVE) {
+        refuse_native_keys(object, shader);
         return;
-    memset(options->front_end, 0, sizeof options->front_end);
-    memset(options->front_end_identity, 0, sizeof options->front_end_identity);
-    size_t errors = field.reader->error_count, used = 0;
-    SpFields list = sp_field_items(field, SP_FRONT_END_SIZE / 2);
-    unsigned found = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        const char *argument = sp_field_text(list.items[i]);
-        if (!argument)
-            return;
-        if (i)
-            found |= check_placeholders(list.items[i], argument);
-        else
-            argument = identify(field.reader, argument, options);
-        size_t size = strlen(argument) + 1;
-        if (used + size >= sizeof options->front_end) {
-            sp_field_error(field, "the command is longer than %d bytes", SP_FRONT_END_SIZE - 2);
-            return;
-        }
-        memcpy(options->front_end + used, argument, size);
-        used += size;
     }
-    if (list.count && (found & 3) != 3 && errors == field.reader->error_count)
-        sp_field_error(field, "the command must name {input} and {output}, as in "
-                              "[\"glslc\", \"{input}\", \"-o\", \"{output}\"]");
+    if (!find_key(object, "hlsl_version").json)
+        options->hlsl_version = 2021;
+    /* The other targets have no ray tracing, and mesh shaders only in part. */
+    if (shader->stage >= SP_FIRST_NATIVE_STAGE && !find_key(object, "targets").json)
+        shader->targets = 1U << SP_TARGET_SPIRV;
+    predefine(object, shader);
 }

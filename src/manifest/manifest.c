@@ -93,6 +93,12 @@ static void read_top(SpField top, SpManifest *manifest)
 
 SpManifest *sp_manifest_load(const char *path, SpDiags *diags)
 {
+    return sp_manifest_load_overridden(path, NULL, 0, diags);
+}
+
+SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *overrides, size_t count,
+                                        SpDiags *diags)
+{
     SpArena *arena = sp_arena_new();
     SpManifest *manifest = SP_NEW(arena, SpManifest, 1);
     manifest->arena = arena;
@@ -100,7 +106,7 @@ SpManifest *sp_manifest_load(const char *path, SpDiags *diags)
     manifest->folder = sp_path_folder(arena, path);
 
     SpJson json;
-    SpReader reader = {&json, arena, sp_arena_new(), diags, 0};
+    SpReader reader = {&json, arena, sp_arena_new(), diags, 0, overrides, count};
     bool parsed = sp_json_load(&json, manifest->path, MAX_MANIFEST_BYTES, diags);
     if (parsed)
         read_top((SpField){&reader, json.root, ""}, manifest);

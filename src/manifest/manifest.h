@@ -48,7 +48,7 @@ typedef struct SpShader {
     const char *pass; /* of a Unity .shader: a name, or a number from 1; NULL for plain HLSL */
     const SpPreludeLine *prelude;
     size_t prelude_count;
-    const char *entry;
+    const char *entry; /* "" for a library */
     SpStage stage;
     unsigned targets; /* a bit for each SpTarget that it is meant for */
     SpPaste paste;
@@ -58,6 +58,8 @@ typedef struct SpShader {
     size_t axis_count;
     const SpDefine *defines; /* none is an axis macro; a name may carry parameters: "F(x)" */
     size_t define_count;
+    const SpDefine *predefined; /* by the front end; none is also a define or an axis macro */
+    size_t predefined_count;
     const SpCondition *requirements;
     size_t requirement_count;
     const SpUniformBuffer *uniform_buffers;
@@ -93,6 +95,8 @@ typedef struct {
 
 /* NULL after setup errors. The caller frees the result. */
 SpManifest *sp_manifest_load(const char *path, SpDiags *diags);
+SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *overrides, size_t count,
+                                        SpDiags *diags);
 void sp_manifest_free(SpManifest *manifest);
 /* The shader of that name; or NULL after a setup error that suggests the nearest. */
 const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags);

@@ -1,5 +1,5 @@
 /* How a shader is compiled. Each key works at the top and in a shader, which overrides it. */
-#include "manifest/front_end.h"
+#include "manifest/command.h"
 #include "manifest/sections.h"
 
 #include <ctype.h>
@@ -8,19 +8,33 @@
 /* Leaves room for any register number below the 2^32 that a binding can hold. */
 #define MAX_BINDING_SHIFT 1000000000
 
-const char *const sp_stage_names[SP_STAGE_COUNT] = {"vertex",   "pixel", "compute",
-                                                    "geometry", "hull",  "domain"};
+const char *const sp_stage_names[SP_STAGE_COUNT] = {
+    "vertex", "pixel", "compute", "geometry", "hull", "domain", "mesh", "amplification", "library"};
 const char *const sp_target_names[SP_TARGET_COUNT] = {"spirv", "glsl", "msl"};
 
-const char *const sp_option_keys[] = {"targets",        "paste",
-                                      "bindings",       "locations",
-                                      "attributes",     "optimize",
-                                      "debug",          "warnings_as_errors",
-                                      "matrix_packing", "vulkan_version",
-                                      "glsl_version",   "msl_version",
-                                      "msl_platform",   "front_end",
-                                      "rewrites",       "native_16_bit_types",
-                                      "inliner",        NULL};
+const char *const sp_option_keys[] = {"targets",
+                                      "paste",
+                                      "bindings",
+                                      "locations",
+                                      "attributes",
+                                      "optimize",
+                                      "debug",
+                                      "warnings_as_errors",
+                                      "matrix_packing",
+                                      "vulkan_version",
+                                      "glsl_version",
+                                      "msl_version",
+                                      "msl_platform",
+                                      "front_end",
+                                      "rewrites",
+                                      "native_16_bit_types",
+                                      "inliner",
+                                      "hlsl_version",
+                                      "shader_model",
+                                      "buffer_layout",
+                                      "invert_y",
+                                      "dx_position_w",
+                                      NULL};
 
 #define FIELD(name) offsetof(SpCompileOptions, name)
 
@@ -46,6 +60,21 @@ const SpSetting sp_settings[] = {
     {"rewrites", FIELD(as_written), {"on", "off"}, {0, 1}},
     {.key = "native_16_bit_types", .offset = FIELD(has_16_bit_types)},
     {"inliner", FIELD(library_inlines), {"fast", "spirv-opt"}, {0, 1}},
+    {"front_end",
+     FIELD(front_end_kind),
+     {"glslang", "native"},
+     {SP_FRONT_GLSLANG, SP_FRONT_NATIVE}},
+    {"hlsl_version", FIELD(hlsl_version), {"2018", "2021", "202x"}, {2018, 2021, SP_HLSL_202X}},
+    {"shader_model",
+     FIELD(shader_model),
+     {"6_0", "6_1", "6_2", "6_3", "6_4", "6_5", "6_6", "6_7", "6_8"},
+     {60, 61, 62, 63, 64, 65, 66, 67, 68}},
+    {"buffer_layout",
+     FIELD(buffer_layout),
+     {"vulkan", "dx", "scalar", "gl"},
+     {SP_LAYOUT_VULKAN, SP_LAYOUT_DX, SP_LAYOUT_SCALAR, SP_LAYOUT_GL}},
+    {.key = "invert_y", .offset = FIELD(invert_y)},
+    {.key = "dx_position_w", .offset = FIELD(dx_position_w)},
     {0},
 };
 
@@ -57,7 +86,9 @@ SpCompileOptions sp_default_options(void)
     return (SpCompileOptions){.binding_shift = {0, 100, 200, 300},
                               .vulkan_version = 11,
                               .glsl_version = 450,
-                              .msl_version = 23};
+                              .msl_version = 23,
+                              .hlsl_version = 2018,
+                              .shader_model = 65};
 }
 
 uint64_t sp_semantic_key(const char *name, uint32_t index)
@@ -178,8 +209,19 @@ void sp_read_options(SpField object, SpShader *shader)
     read_bindings(sp_field(object, "bindings"), shader->options.binding_shift);
     read_pins(sp_field(object, "locations"), shader->options.varyings);
     read_pins(sp_field(object, "attributes"), shader->options.attributes);
-    sp_read_front_end(sp_field(object, "front_end"), &shader->options);
-    for (const SpSetting *setting = sp_settings; setting->key; setting++)
-        read_setting(sp_field(object, setting->key), setting,
-                     sp_setting_field(setting, &shader->options));
+    for (const SpSetting *setting = sp_settings; setting->key; setting++) {
+        SpField field = sp_field(object, setting->key);
+        if (setting->offset != FIELD(front_end_kind) || !sp_read_command(field, &shader->options))
+            read_setting(field, setting, sp_setting_field(setting, &shader->options));
+    }
+}
+
+void sp_apply_overrides(const SpReader *reader, SpCompileOptions *options)
+{
+    for (size_t i = 0; i < reader->override_count; i++) {
+        const SpOverride *override = &reader->overrides[i];
+        *sp_setting_field(override->setting, options) = override->value;
+        if (override->setting->offset == FIELD(front_end_kind))
+            sp_clear_command(options);
+    }
 }

@@ -13,8 +13,21 @@ typedef enum {
     SP_STAGE_GEOMETRY,
     SP_STAGE_HULL,
     SP_STAGE_DOMAIN,
+    SP_STAGE_MESH,
+    SP_STAGE_AMPLIFICATION,
+    SP_STAGE_LIBRARY, /* ray tracing: each function with [shader("...")] is an entry point */
     SP_STAGE_COUNT,
 } SpStage;
+
+/* The stages before this one are those that every front end has. */
+#define SP_FIRST_NATIVE_STAGE SP_STAGE_MESH
+
+/* Whether it has inputs or outputs at locations, which must meet those of another stage. */
+static inline bool sp_stage_has_varyings(SpStage stage)
+{
+    return stage != SP_STAGE_COMPUTE && stage != SP_STAGE_AMPLIFICATION &&
+           stage != SP_STAGE_LIBRARY;
+}
 
 typedef enum { SP_TARGET_SPIRV, SP_TARGET_GLSL, SP_TARGET_MSL, SP_TARGET_COUNT } SpTarget;
 #define SP_ALL_TARGETS ((1U << SP_TARGET_COUNT) - 1)
@@ -33,6 +46,11 @@ extern const char *const sp_target_names[SP_TARGET_COUNT];
 
 typedef enum { SP_OPTIMIZE_NONE, SP_OPTIMIZE_SPEED, SP_OPTIMIZE_SIZE } SpOptimize;
 
+typedef enum { SP_FRONT_GLSLANG, SP_FRONT_NATIVE } SpFrontEndKind;
+typedef enum { SP_LAYOUT_VULKAN, SP_LAYOUT_DX, SP_LAYOUT_SCALAR, SP_LAYOUT_GL } SpBufferLayout;
+/* The number that DXC gives to the next version of the language. */
+enum { SP_HLSL_202X = 2029 };
+
 /* Locations that the manifest can give to semantics. */
 enum { SP_PINNED_LOCATIONS = 32 };
 enum { SP_FRONT_END_SIZE = 2048 };
@@ -45,11 +63,16 @@ typedef struct {
     uint32_t vulkan_version, msl_version;                   /* 12 is 1.2 */
     uint32_t glsl_version;                                  /* 450; plus SP_GLSL_ES for GLSL ES */
     uint32_t as_written;                                    /* 1 turns the dialect's rewrites off */
-    uint32_t library_inlines;         /* 1 leaves all of legalisation to spirv-opt */
-    uint32_t has_16_bit_types, spare; /* the latter is 0, and fills the gap */
+    uint32_t library_inlines; /* 1 leaves all of legalisation to spirv-opt */
+    uint32_t has_16_bit_types;
+    uint32_t front_end_kind; /* an SpFrontEndKind; SP_FRONT_GLSLANG beside a command too */
+    uint32_t hlsl_version;   /* 2018, 2021 or SP_HLSL_202X */
+    uint32_t shader_model;   /* 65 is 6_5 */
+    uint32_t buffer_layout;  /* an SpBufferLayout */
+    uint32_t invert_y, dx_position_w, spare; /* the last is 0, and fills the gap */
     /* By location, the sp_semantic_key of what is pinned there, or 0. */
     uint64_t varyings[SP_PINNED_LOCATIONS], attributes[SP_PINNED_LOCATIONS];
-    /* A command, as words that each end in NUL; empty for glslang. */
+    /* A command, as words that each end in NUL; empty for a built-in front end. */
     char front_end[SP_FRONT_END_SIZE];
     uint64_t front_end_identity[2];
 } SpCompileOptions;
@@ -74,6 +97,13 @@ typedef struct {
 extern const SpSetting sp_settings[];
 size_t sp_setting_choice_count(const SpSetting *setting);
 uint32_t *sp_setting_field(const SpSetting *setting, SpCompileOptions *options);
+
+/* A setting that a flag gives to every shader, whatever the manifest says. */
+typedef struct {
+    const SpSetting *setting;
+    uint32_t value;
+} SpOverride;
+
 /* For options that were read as bytes: whether a manifest could have given them. */
 bool sp_options_are_valid(SpCompileOptions options);
 

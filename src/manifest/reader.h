@@ -5,6 +5,7 @@
 #define SHADERPERM_MANIFEST_READER_H
 
 #include "base/json.h"
+#include "manifest/options.h"
 
 typedef struct {
     const SpJson *json;
@@ -12,6 +13,8 @@ typedef struct {
     SpArena *scratch; /* gone after the reading */
     SpDiags *diags;
     size_t error_count;
+    const SpOverride *overrides;
+    size_t override_count;
 } SpReader;
 
 typedef struct {

@@ -40,8 +40,9 @@ void sp_read_vertex_shader(SpField object, const SpManifest *manifest, SpShader 
         SP_FIELD_FIND(field, name, "shader", manifest->shaders, manifest->shader_count);
     if (shader->stage != SP_STAGE_PIXEL)
         sp_field_key_error(field, "only a pixel shader names the shader that feeds it");
-    else if (shader->vertex &&
-             (shader->vertex->stage == SP_STAGE_PIXEL || shader->vertex->stage == SP_STAGE_COMPUTE))
-        sp_field_error(field, "'%s' is a %s shader, and cannot feed a pixel shader", name,
+    else if (shader->vertex && (shader->vertex->stage == SP_STAGE_PIXEL ||
+                                !sp_stage_has_varyings(shader->vertex->stage)))
+        sp_field_error(field, "'%s' is %s %s shader, and cannot feed a pixel shader", name,
+                       shader->vertex->stage == SP_STAGE_AMPLIFICATION ? "an" : "a",
                        sp_stage_names[shader->vertex->stage]);
 }

@@ -14,6 +14,9 @@
 /* Parts that stand at the top and in a shader. Each changes what `shader` has inherited. */
 extern const char *const sp_option_keys[];
 void sp_read_options(SpField object, SpShader *shader);
+void sp_apply_overrides(const SpReader *reader, SpCompileOptions *options);
+/* For a shader whose stage, macros and options have been read. */
+void sp_settle_front_end(SpField object, SpShader *shader);
 extern const char *const sp_uniform_keys[];
 void sp_read_uniform_buffers(SpField object, SpShader *shader);
 extern const char *const sp_review_keys[];

@@ -84,12 +84,13 @@ static void read_shader(SpField object, const SpManifest *manifest, SpMap *names
     read_prelude(sp_field(object, "prelude"), shader);
     shader->blob = read_blob(sp_field(object, "blob"));
     const char *entry = sp_field_identifier(sp_field(object, "entry"));
-    shader->entry = entry ? entry : "main";
     shader->stage = (SpStage)sp_field_choice(sp_field_required(object, "stage"), sp_stage_names,
                                              SP_STAGE_COUNT, SP_STAGE_PIXEL);
+    shader->entry = shader->stage == SP_STAGE_LIBRARY ? "" : entry ? entry : "main";
     sp_read_macros(sp_field(object, "axes"), sp_field(object, "defines"), shader);
     read_requirements(sp_field(object, "require"), shader);
     sp_read_options(object, shader);
+    sp_settle_front_end(object, shader);
     sp_read_uniform_buffers(object, shader);
     sp_read_review(object, shader);
     sp_read_shader_layout(object, manifest, shader);

@@ -240,6 +240,8 @@ void sp_macros_seed(SpPreprocessor *pp, SpSet when)
     SP_PUSH(pp->counter, when);
 
     const SpShader *shader = pp->family->shader;
+    for (size_t i = 0; i < shader->predefined_count; i++)
+        seed(pp, shader->predefined[i], SP_FROM_FRONT_END, when);
     for (size_t i = 0; i < shader->define_count; i++)
         seed(pp, shader->defines[i], SP_FROM_MANIFEST, when);
     for (size_t axis = 0; axis < shader->axis_count; axis++) {

@@ -130,10 +130,15 @@ static void find_global(Resolver *resolver, const char *root)
 
 static bool is_mentioned(const Resolver *resolver, const char *word)
 {
-    const SpStrings *tokens = &resolver->prover->compiled->source->tokens;
-    for (size_t i = 0; i < tokens->count; i++)
-        if (!strcmp(tokens->items[i], word) && (!i || strcmp(tokens->items[i - 1], ".") != 0))
+    size_t length = strlen(word);
+    bool is_member = false;
+    for (const char *token = resolver->prover->compiled->text; *token;) {
+        size_t size = strcspn(token, "\n");
+        if (!is_member && size == length && !memcmp(token, word, length))
             return true;
+        is_member = size == 1 && *token == '.';
+        token += size + (token[size] != '\0');
+    }
     return false;
 }
 

@@ -7,7 +7,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_only_undefined(const Terms *terms, Term term, unsigned *budget)
 {
@@ -119,24 +118,12 @@ static void find_channel(Prover *prover, uint32_t slot, unsigned index, SpChanne
 /* An array's semantic stands for the slots after its own too. */
 static void find_positions(Prover *prover)
 {
-    static const char *const semantics[] = {"SV_Target", "COLOR"};
-    SpEntryFields fields = {0};
-    sp_source_list_fields(prover->compiled->source, prover->compiled->entry, &fields);
     SpSlotFacts *slots = prover->facts->slots;
-    SP_EACH (field, fields) {
-        for (size_t i = 0; field->is_output && i < SP_COUNT_OF(semantics); i++) {
-            size_t length = strlen(semantics[i]);
-            unsigned long slot = strncasecmp(field->semantic, semantics[i], length)
-                                     ? SP_MAX_SLOTS
-                                     : strtoul(field->semantic + length, NULL, 10);
-            if (slot < SP_MAX_SLOTS)
-                slots[slot].position = field->position;
-        }
-    }
+    for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++)
+        slots[slot].position = prover->compiled->target_positions[slot];
     for (size_t slot = 1; slot < SP_MAX_SLOTS; slot++)
         if (slots[slot].type && !slots[slot].position)
             slots[slot].position = slots[slot - 1].position;
-    SP_VEC_FREE(fields);
 }
 
 static void find_slots(Prover *prover)

@@ -4,7 +4,6 @@
 
 #include "prove/facts.h"
 #include "spirv/module.h"
-#include "spirv/source.h"
 
 /* Borrows everything. */
 typedef struct {
@@ -12,8 +11,9 @@ typedef struct {
     /* The front end's module, with its lines. It still has the names of locals, and the undefined
      * values that an optimiser replaces with whatever suits it. */
     const SpModule *unoptimised;
-    const SpSource *source;
+    const char *text; /* the job's, one token a line */
     const char *entry;
+    const uint32_t *target_positions; /* of the output at each of SP_MAX_SLOTS, or 0 */
 } SpCompiled;
 
 /* What `facts` points at lives in the arena. */

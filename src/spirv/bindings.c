@@ -1,6 +1,8 @@
 /* Direct3D has four classes of register and Vulkan one row of bindings, so each class is shifted.
  */
-#include "base/text.h"
+#include "spirv/bindings.h"
+
+#include "base/map.h"
 #include "spirv/passes.h"
 
 #include <string.h>
@@ -9,19 +11,15 @@
 enum { MAX_RESERVED = 1 << 16 };
 
 typedef struct {
-    SpId id;
+    SpBindingRequest request;
     const char *name;
-    uint32_t position;
     SpRegisterClass class_;
     uint32_t count; /* of registers */
-    uint32_t set, binding;
-    bool is_bound;
-    const char *asked; /* how the source chose the binding, for messages */
+    uint32_t binding;
 } Resource;
 
 typedef struct {
     SpModule *module;
-    const SpSource *source;
     const SpCompileOptions *options;
     SP_VEC(Resource) resources;
     SpMap bindings;  /* (set, binding) to a resource's index + 1 */
@@ -29,7 +27,7 @@ typedef struct {
     SpDiags *messages;
 } Binder;
 
-static bool is_resource(const SpInst *inst)
+bool sp_is_bound_resource(const SpInst *inst)
 {
     return inst->op == SpvOpVariable && (inst->words[3] == SpvStorageClassUniform ||
                                          inst->words[3] == SpvStorageClassUniformConstant ||
@@ -58,80 +56,54 @@ SpRegisterClass sp_register_class(const SpModule *module, const SpInst *variable
                                                                             : SP_REGISTER_U;
 }
 
-void sp_mark_counters(SpModule *module)
+const char *sp_resource_name(const SpModule *module, const SpInst *variable)
 {
-    static const SpvDecoration marks[] = {SpvDecorationBinding, SpvDecorationDescriptorSet};
-    SP_EACH_GLOBAL(inst, module)
-    {
-        if (inst->op != SpvOpDecorateId || inst->words[2] != SpvDecorationCounterBuffer)
-            continue;
-        for (size_t i = 0; i < SP_COUNT_OF(marks); i++)
-            sp_set_decoration(module, inst->words[3], SP_WHOLE, marks[i],
-                              sp_decoration_or(module, inst->words[1], SP_WHOLE, marks[i], 0));
-    }
+    uint32_t count;
+    const char *name = sp_name_of(module, variable->result, SP_WHOLE);
+    const SpInst *type = sp_element_type(module, sp_pointee(module, variable), &count);
+    return *name ? name : sp_name_of(module, type->result, SP_WHOLE);
 }
 
-/* "space::lights.shadow@count" is declared as "lights". */
-static uint32_t find_declaration(const SpSource *source, const char *name)
+static bool has_number(const Resource *resource)
 {
-    if (strrchr(name, ':'))
-        name = strrchr(name, ':') + 1;
-    return sp_source_find_global(source, name, strcspn(name, ".[@"));
+    return resource->request.has_binding || resource->request.has_register_number;
 }
 
-static void read_marks(const Binder *binder, Resource *resource)
+static Resource describe(const Binder *binder, const SpInst *variable, SpBindingRequest request)
 {
     const SpModule *module = binder->module;
-    uint32_t mark = sp_decoration_or(module, resource->id, SP_WHOLE, SpvDecorationBinding, 0);
-    bool is_counter = sp_ends_with(resource->name, "@count");
-    SpRegister asked;
-    resource->set = sp_decoration_or(module, resource->id, SP_WHOLE, SpvDecorationDescriptorSet, 0);
-    if (mark >= SP_BINDING_MARK && !is_counter) {
-        resource->is_bound = true;
-        resource->binding = mark - SP_BINDING_MARK;
-        resource->count = 1;
-        resource->asked = sp_arena_printf(module->arena, "vk::binding(%u)", resource->binding);
-    } else if (mark < SP_BINDING_MARK && sp_source_find_register(binder->source, mark, &asked)) {
-        resource->set = asked.space;
-        if (!asked.numbered || is_counter)
-            return;
-        resource->is_bound = true;
-        resource->class_ = asked.class_;
-        resource->binding = asked.number + binder->options->binding_shift[asked.class_];
-        resource->asked =
-            sp_arena_printf(module->arena, "register %c%u", "btsu"[asked.class_], asked.number);
-    }
-}
-
-static Resource describe(const Binder *binder, const SpInst *variable)
-{
-    const SpModule *module = binder->module;
-    Resource resource = {.id = variable->result,
-                         .name = sp_name_of(module, variable->result, SP_WHOLE),
-                         .class_ = sp_register_class(module, variable)};
-    const SpInst *type = sp_element_type(module, sp_pointee(module, variable), &resource.count);
-    if (!resource.count)
+    request.id = variable->result;
+    request.has_register_number &= !request.has_binding;
+    Resource resource = {
+        .request = request,
+        .name = sp_resource_name(module, variable),
+        .class_ =
+            request.has_register_number ? request.class_ : sp_register_class(module, variable),
+        .binding = request.number,
+    };
+    sp_element_type(module, sp_pointee(module, variable), &resource.count);
+    if (!resource.count || request.has_binding || request.is_last)
         resource.count = 1;
     if (resource.count > MAX_RESERVED)
         resource.count = MAX_RESERVED;
-    if (!*resource.name)
-        resource.name = sp_name_of(module, type->result, SP_WHOLE);
-    resource.position = find_declaration(binder->source, resource.name);
-    read_marks(binder, &resource);
+    if (request.has_register_number)
+        resource.binding += binder->options->binding_shift[resource.class_];
     return resource;
 }
 
 static int compare_declared(const void *left, const void *right)
 {
     const Resource *a = left, *b = right;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
+    if (a->request.heap != b->request.heap)
+        return a->request.heap < b->request.heap ? -1 : 1;
+    if (a->request.position != b->request.position)
+        return a->request.position < b->request.position ? -1 : 1;
     return strverscmp(a->name, b->name);
 }
 
 static SpHash register_key(const Resource *resource, uint32_t binding)
 {
-    return sp_key((uint64_t)resource->set * SP_REGISTER_COUNT + resource->class_, binding);
+    return sp_key((uint64_t)resource->request.set * SP_REGISTER_COUNT + resource->class_, binding);
 }
 
 static const Resource *look_up(const Binder *binder, const SpMap *map, SpHash key)
@@ -142,7 +114,7 @@ static const Resource *look_up(const Binder *binder, const SpMap *map, SpHash ke
 
 static const Resource *find_on_binding(const Binder *binder, const Resource *resource)
 {
-    return look_up(binder, &binder->bindings, sp_key(resource->set, resource->binding));
+    return look_up(binder, &binder->bindings, sp_key(resource->request.set, resource->binding));
 }
 
 static const Resource *find_on_registers(const Binder *binder, const Resource *resource)
@@ -156,37 +128,62 @@ static const Resource *find_on_registers(const Binder *binder, const Resource *r
 static void bind(Binder *binder, const Resource *resource)
 {
     uint64_t number = (uint64_t)(resource - binder->resources.items) + 1;
-    sp_map_put(&binder->bindings, sp_key(resource->set, resource->binding), number);
+    sp_map_put(&binder->bindings, sp_key(resource->request.set, resource->binding), number);
     for (uint32_t i = 0; i < resource->count; i++)
         sp_map_put(&binder->registers, register_key(resource, resource->binding + i), number);
-    sp_set_decoration(binder->module, resource->id, SP_WHOLE, SpvDecorationDescriptorSet,
-                      resource->set);
-    sp_set_decoration(binder->module, resource->id, SP_WHOLE, SpvDecorationBinding,
+    sp_set_decoration(binder->module, resource->request.id, SP_WHOLE, SpvDecorationDescriptorSet,
+                      resource->request.set);
+    sp_set_decoration(binder->module, resource->request.id, SP_WHOLE, SpvDecorationBinding,
                       resource->binding);
+}
+
+static const char *describe_request(const Binder *binder, const SpBindingRequest *request)
+{
+    SpArena *arena = binder->module->arena;
+    return request->has_binding ? sp_arena_printf(arena, "vk::binding(%u)", request->number)
+                                : sp_arena_printf(arena, "register %c%u", "btsu"[request->class_],
+                                                  request -> number);
+}
+
+static void note_declaration(const Binder *binder, SpDiag *diag, const Resource *other)
+{
+    sp_diag_note(binder->messages, diag, sp_position_place(other->request.position),
+                 "'%s' is declared here", other->name);
+}
+
+static void judge_shared_binding(const Binder *binder, const Resource *other,
+                                 const Resource *resource)
+{
+    const SpBindingRequest *first = &other->request, *second = &resource->request;
+    bool may_alias = first->may_alias && second->may_alias;
+    if (may_alias && first->has_binding && second->has_binding)
+        return;
+    bool is_one_class = other->class_ == resource->class_;
+    bool is_allowed =
+        may_alias && first->has_register_number && second->has_register_number && is_one_class;
+    SpDiag *diag = sp_diag(
+        binder->messages, is_allowed ? SP_WARNING : SP_SHADER_ERROR,
+        sp_position_place(second->position),
+        "'%s' (%s) and '%s' (%s) are both used, and both on binding %u of set %u%s", other->name,
+        describe_request(binder, first), resource->name, describe_request(binder, second),
+        resource->binding, second->set,
+        is_one_class ? "" : "; the manifest's \"bindings\" key shifts each class of register");
+    note_declaration(binder, diag, other);
 }
 
 static void bind_as_asked(Binder *binder, const Resource *resource)
 {
-    SpPlace place = sp_position_place(resource->position);
     const Resource *other = find_on_binding(binder, resource);
-    SpDiag *diag = NULL;
-    if (other)
-        diag = sp_diag(binder->messages, SP_SHADER_ERROR, place,
-                       "'%s' (%s) and '%s' (%s) are both used, and both on binding %u of set %u%s",
-                       other->name, other->asked, resource->name, resource->asked,
-                       resource->binding, resource->set,
-                       other->class_ == resource->class_
-                           ? ""
-                           : "; the manifest's \"bindings\" key shifts each class of register");
-    else if ((other = find_on_registers(binder, resource)) &&
-             sp_starts_with(other->asked, "register") &&
-             sp_starts_with(resource->asked, "register"))
-        diag = sp_diag(binder->messages, SP_WARNING, place,
-                       "the registers of '%s' and '%s' overlap, which Direct3D would refuse",
-                       other->name, resource->name);
-    if (diag)
-        sp_diag_note(binder->messages, diag, sp_position_place(other->position),
-                     "'%s' is declared here", other->name);
+    if (other) {
+        judge_shared_binding(binder, other, resource);
+    } else if ((other = find_on_registers(binder, resource)) &&
+               other->request.has_register_number && resource->request.has_register_number) {
+        SpDiag *diag =
+            sp_diag(binder->messages, SP_WARNING, sp_position_place(resource->request.position),
+                    "the registers of '%s' and '%s' overlap, which Direct3D would refuse",
+                    other->name, resource->name);
+        note_declaration(binder, diag, other);
+    }
     bind(binder, resource);
 }
 
@@ -202,13 +199,31 @@ static void bind_lowest(Binder *binder, Resource *resource)
     bind(binder, resource);
 }
 
-/* glslang names the type of equal buffers after the first one declared, even if that is dead. */
+static void bind_heaps(Binder *binder)
+{
+    const Resource *previous = NULL;
+    SP_EACH (resource, binder->resources) {
+        const SpBindingRequest *request = &resource->request;
+        if (!request->is_last || has_number(resource))
+            continue;
+        if (previous && request->heap && request->heap == previous->request.heap &&
+            request->set == previous->request.set)
+            resource->binding = previous->binding;
+        else
+            for (resource->binding = 0; find_on_binding(binder, resource);)
+                resource->binding++;
+        bind(binder, resource);
+        previous = resource;
+    }
+}
+
+/* Equal buffers may share a type, whose name must not be that of a dead one. */
 static void name_buffer_types(const Binder *binder)
 {
     SpModule *module = binder->module;
     for (size_t i = binder->resources.count; i--;) {
         const Resource *resource = &binder->resources.items[i];
-        const SpInst *variable = sp_definition(module, resource->id);
+        const SpInst *variable = sp_definition(module, resource->request.id);
         uint32_t count;
         const SpInst *type = sp_element_type(module, sp_pointee(module, variable), &count);
         if (type->op == SpvOpTypeStruct && is_storage_buffer(module, variable, type))
@@ -216,24 +231,38 @@ static void name_buffer_types(const Binder *binder)
     }
 }
 
-bool sp_assign_bindings(SpModule *module, const SpSource *source, const SpCompileOptions *options,
-                        SpDiags *messages)
+static void list_resources(Binder *binder, const SpBindingRequests *requests)
 {
-    Binder binder = {.module = module, .source = source, .options = options, .messages = messages};
-    SP_EACH_GLOBAL(inst, module)
+    SpMap by_id = {0};
+    for (size_t i = 0; i < requests->count; i++)
+        sp_map_put(&by_id, sp_key(requests->items[i].id, 0), i + 1);
+    SP_EACH_GLOBAL(inst, binder->module)
     {
-        if (is_resource(inst))
-            SP_PUSH(binder.resources, describe(&binder, inst));
+        if (!sp_is_bound_resource(inst))
+            continue;
+        uint64_t number = sp_map_get(&by_id, sp_key(inst->result, 0));
+        SP_PUSH(
+            binder->resources,
+            describe(binder, inst, number ? requests->items[number - 1] : (SpBindingRequest){0}));
     }
-    SP_SORT(binder.resources, compare_declared);
+    sp_map_free(&by_id);
+    SP_SORT(binder->resources, compare_declared);
+}
+
+bool sp_assign_bindings(SpModule *module, const SpBindingRequests *requests,
+                        const SpCompileOptions *options, SpDiags *messages)
+{
+    Binder binder = {.module = module, .options = options, .messages = messages};
+    list_resources(&binder, requests);
     SP_EACH (resource, binder.resources) {
-        if (resource->is_bound)
+        if (has_number(resource))
             bind_as_asked(&binder, resource);
     }
     SP_EACH (resource, binder.resources) {
-        if (!resource->is_bound)
+        if (!has_number(resource) && !resource->request.is_last)
             bind_lowest(&binder, resource);
     }
+    bind_heaps(&binder);
     name_buffer_types(&binder);
     SP_VEC_FREE(binder.resources);
     sp_map_free(&binder.bindings);

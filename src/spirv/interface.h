@@ -1,7 +1,9 @@
-/* A stage's inputs or outputs: interface.c lists and checks them, and locations.c places them. */
+/* A stage's inputs or outputs: a front end lists them, interface.c checks them, and locations.c
+ * places them. */
 #ifndef SHADERPERM_SPIRV_INTERFACE_H
 #define SHADERPERM_SPIRV_INTERFACE_H
 
+#include "manifest/options.h"
 #include "spirv/passes.h"
 
 typedef struct {
@@ -9,19 +11,19 @@ typedef struct {
     uint32_t index;
 } SpSemantic;
 
-/* One variable that is not built in. The front end makes one of each member and array element. */
+/* One variable, which may be a matrix or an array. A struct has one for each member. */
 typedef struct {
     SpId id;
     const char *name;    /* as the user knows it, without subscripts */
     const char *written; /* the semantic as the user wrote it */
     SpSemantic semantic;
     uint32_t position;
-    uint32_t size;          /* in locations */
+    uint32_t size;          /* in locations, for one vertex or primitive */
     uint32_t semantic_size; /* the indices that it is sure to take in Direct3D */
     bool is_patch_constant;
-    bool is_per_vertex_element; /* of an array in each of the vertices that a stage reads */
-    bool is_pinned;             /* by [[vk::location]] */
-    bool is_displaced;          /* from its home, by another value */
+    bool is_built_in;  /* it is only checked for repeats, and needs no id or size */
+    bool is_pinned;    /* by [[vk::location]], at `location` */
+    bool is_displaced; /* from its home, by another value */
     uint32_t location;
 } SpVarying;
 
@@ -36,7 +38,15 @@ typedef struct {
 
 enum { SP_MAX_RENDER_TARGETS = 8 };
 
-/* Sets each location, in the list and in the module. The semantics have been checked. */
-void sp_place_varyings(SpInterface *interface);
+/* The name lives in the arena. */
+SpSemantic sp_parse_semantic(SpArena *arena, const char *written);
+uint32_t sp_count_locations(const SpModule *module, SpInst *type);
+/* For messages: "input 'uv'", or "the return value" for an empty name. */
+const char *sp_varying_label(const SpInterface *interface, const char *name);
+
+/* Checks the semantics of a filled list. Unless `messages` then holds an error, gives each variable
+ * its location and semantic in the module. Reorders the list, and drops its built-ins. False after
+ * an error. */
+bool sp_settle_varyings(SpInterface *interface);
 
 #endif

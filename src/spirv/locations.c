@@ -3,13 +3,13 @@
  * a value's place depend on its neighbours. The stage that writes it then warns, and the build
  * fails if a reader disagrees. It also leaves such a home empty, so that a reader from another
  * build finds nothing there, rather than the wrong value. */
-#include "spirv/interface.h"
+#include "spirv/locations.h"
 
 #include <string.h>
 
 enum { LOCATION_COUNT = 32, FIRST_UNSHARED = 24 };
 /* Vertex attributes and pinned locations may go past the 32 that we hand out. */
-enum { SLOT_COUNT = 2 * SP_LOCATION_MARK };
+enum { SLOT_COUNT = 4096 };
 
 /* The commonest are below 16, which is all that every device has. */
 static const struct {
@@ -100,7 +100,7 @@ static const SpVarying *find_owner(const Board *board, uint32_t location, uint32
 static bool try_place(Board *board, SpVarying *varying, uint32_t location)
 {
     uint32_t limit = varying->is_pinned ? SLOT_COUNT : board->limit;
-    if (location + varying->size > limit || find_owner(board, location, varying->size))
+    if ((uint64_t)location + varying->size > limit || find_owner(board, location, varying->size))
         return false;
     for (uint32_t i = 0; i < varying->size; i++)
         board->owners[location + i] = varying;

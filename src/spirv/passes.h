@@ -1,24 +1,19 @@
-/* The passes of our own over a module. Those that take messages return false after an error. */
+/* The passes of our own over a module. */
 #ifndef SHADERPERM_SPIRV_PASSES_H
 #define SHADERPERM_SPIRV_PASSES_H
 
+#include "base/diag.h"
 #include "spirv/module.h"
-#include "spirv/source.h"
 
-/* Checks the semantics of the stage's inputs and outputs, and gives each its location. For the
- * front end's module, which still has the inputs that nothing reads. */
-bool sp_assign_locations(SpModule *module, const SpSource *source, SpDiags *messages);
+/* The place of a message about a job: a token's position in its text, or 0 for the whole. */
+static inline SpPlace sp_position_place(uint32_t position)
+{
+    SpPlace place = {NULL, position, 0};
+    return place;
+}
+
 /* Stands before the semantic of a value whose location depends on its neighbours. */
 #define SP_DISPLACED_MARK "?"
-
-/* Gives each buffer's counter the buffer's marks, which go with the buffer if only the counter is
- * live. For the front end's module. */
-void sp_mark_counters(SpModule *module);
-/* Binds the resources. For a module that has only the live ones left. */
-bool sp_assign_bindings(SpModule *module, const SpSource *source, const SpCompileOptions *options,
-                        SpDiags *messages);
-/* The class of register that a resource's type calls for. */
-SpRegisterClass sp_register_class(const SpModule *module, const SpInst *variable);
 
 /* A variable or a run-time choice that holds a texture or a sampler, which legalisation should have
  * removed; or NULL. */

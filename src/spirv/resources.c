@@ -1,4 +1,5 @@
-#include "spirv/passes.h"
+#include "base/map.h"
+#include "spirv/bindings.h"
 #include "spirv/reflect.h"
 
 static SpResourceKind find_kind(const SpResource *resource)

@@ -10,7 +10,7 @@ extern "C" {
 bool sp_glslang_compile(const SpHlsl *hlsl, const char *preamble, bool keep_uncalled, SpBuf *binary,
                         SpBuf *log)
 {
-    static const EShLanguage languages[SP_STAGE_COUNT] = {
+    static const EShLanguage languages[SP_FIRST_NATIVE_STAGE] = {
         EShLangVertex,   EShLangFragment,    EShLangCompute,
         EShLangGeometry, EShLangTessControl, EShLangTessEvaluation};
     static const bool started = glslang::InitializeProcess();

@@ -2,8 +2,8 @@
 #ifndef SHADERPERM_FRONT_GLSLANG_MEND_H
 #define SHADERPERM_FRONT_GLSLANG_MEND_H
 
+#include "front/glslang/source.h"
 #include "spirv/module.h"
-#include "spirv/source.h"
 
 /* Whether glslang made the module, on its own or inside glslc. */
 bool sp_is_from_glslang(const SpModule *module);

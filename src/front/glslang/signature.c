@@ -1,7 +1,7 @@
 /* Finds the entry point's parameters and their members in the tokens. The front end has accepted
  * the text by now, so this only skims it. */
 #include "base/text.h"
-#include "spirv/source.h"
+#include "front/glslang/source.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "spirv/source.h"
+#include "front/glslang/source.h"
 
 #include "base/text.h"
 

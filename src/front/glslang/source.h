@@ -2,14 +2,15 @@
  *
  * In SPIR-V `register(t0)`, `[[vk::binding(0)]]` and no register at all look alike, as do a chosen
  * location and a counted one. So the front end gets a marked text, whose numbers say which it was,
- * and the passes that assign bindings and locations read the marks back. */
-#ifndef SHADERPERM_SPIRV_SOURCE_H
-#define SHADERPERM_SPIRV_SOURCE_H
+ * and requests.c and varyings.c read the marks back. */
+#ifndef SHADERPERM_FRONT_GLSLANG_SOURCE_H
+#define SHADERPERM_FRONT_GLSLANG_SOURCE_H
 
 #include "base/buf.h"
 #include "base/diag.h"
 #include "base/map.h"
-#include "manifest/options.h"
+#include "spirv/bindings.h"
+#include "spirv/passes.h"
 
 /* Added to the number in [[vk::binding]] and in [[vk::location]]. */
 enum { SP_BINDING_MARK = 0x8000, SP_LOCATION_MARK = 0x800 };
@@ -35,8 +36,7 @@ typedef struct {
     SpStrings tokens;
     SpBuf marked; /* the text for the front end, with every token on its old line */
     SP_VEC(SpRegister) registers;
-    SpMap top_level_names, structs;  /* to a position: the first, and that of the struct's name */
-    const SpCompileOptions *options; /* borrowed; set by the caller, for the passes */
+    SpMap top_level_names, structs; /* to a position: the first, and that of the struct's name */
     SpArena *arena;
 } SpSource;
 
@@ -56,10 +56,15 @@ bool sp_source_is_mark(const SpSource *source, uint32_t binding);
 /* Appends the fields that the entry point's declaration spells out. Typedefs are not followed. */
 void sp_source_list_fields(const SpSource *source, const char *entry, SpEntryFields *fields);
 
-static inline SpPlace sp_position_place(uint32_t position)
-{
-    SpPlace place = {NULL, position, 0};
-    return place;
-}
+/* Checks the semantics of the stage's inputs and outputs, and gives each its location. For the
+ * compiler's module, which still has the inputs that nothing reads. False after an error. */
+bool sp_assign_marked_locations(SpModule *module, const SpSource *source,
+                                const SpCompileOptions *options, SpDiags *messages);
+/* Gives each buffer's counter the buffer's marks, which go with the buffer if only the counter is
+ * live. For the compiler's module. */
+void sp_mark_counters(SpModule *module);
+/* Appends what the marks of each resource ask for. */
+void sp_list_marked_bindings(const SpModule *module, const SpSource *source,
+                             SpBindingRequests *requests);
 
 #endif

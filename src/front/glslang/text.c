@@ -1,8 +1,9 @@
-/* glslang as a front end. The text is first hidden from glslang's own preprocessor, which must
+/* glslang on one text. The text is first hidden from glslang's own preprocessor, which must
  * find nothing left to do, and from its faulty call graph. Every line keeps its place. */
-#include "base/map.h"
 #include "base/text.h"
+#include "base/map.h"
 #include "front/glslang/library.h"
+#include "front/glslang/translate.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -111,7 +112,7 @@ static void prepare_text(Input *input, const char *text)
     copy_up_to(input, line.start);
 }
 
-bool sp_glslang_front_end(const SpHlsl *hlsl, SpBuf *binary, SpDiags *messages)
+bool sp_glslang_compile_text(const SpHlsl *hlsl, SpBuf *binary, SpDiags *messages)
 {
     Input input = {0};
     SpBuf log = {0};

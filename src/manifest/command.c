@@ -1,0 +1,112 @@
+#include "manifest/command.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const char *const placeholders[] = {"{input}", "{output}",  "{entry}",
+                                           "{stage}", "{profile}", "{glsl_stage}"};
+
+/* As a shell would, but a path starts at the manifest's folder. NULL if there is none. */
+static const char *find_program(const SpReader *reader, const char *name)
+{
+    SpArena *arena = reader->scratch;
+    if (strpbrk(name, "/\\")) {
+        const char *path = sp_path_join(arena, sp_path_folder(arena, reader->json->path), name);
+        return sp_os_is_program(path) ? path : NULL;
+    }
+    for (char *rest = sp_arena_strdup(arena, getenv("PATH") ?: ""); rest;) {
+        const char *path = sp_path_join(arena, strsep(&rest, ":"), name);
+        if (sp_os_is_program(path))
+            return path;
+    }
+    return NULL;
+}
+
+/* Gives a bit for each placeholder in the argument. */
+static unsigned check_placeholders(SpField field, const char *argument)
+{
+    unsigned found = 0;
+    for (const char *at = argument; (at = strchr(at, '{')); at++) {
+        size_t length = 1 + strspn(at + 1, "abcdefghijklmnopqrstuvwxyz_");
+        if (length == 1 || at[length] != '}')
+            continue;
+        SpSuggestion suggestion = {.wanted = sp_arena_copy(field.reader->scratch, at, length + 1)};
+        unsigned known = 0;
+        for (size_t i = 0; i < SP_COUNT_OF(placeholders); i++) {
+            known |= (unsigned)!strcmp(suggestion.wanted, placeholders[i]) << i;
+            sp_suggest(&suggestion, placeholders[i]);
+        }
+        if (!known)
+            sp_field_error(field, "unknown placeholder '%s'%s", suggestion.wanted,
+                           sp_suggestion_text(field.reader->scratch, &suggestion));
+        found |= known;
+    }
+    return found;
+}
+
+/* Size and time, as ccache has it: a compiler is too large to read for each shader of each call. A
+ * program that is missing is an error only when something must be compiled. */
+static const char *identify(const SpReader *reader, const char *name, SpCompileOptions *options)
+{
+    const char *path = find_program(reader, name);
+    if (!path)
+        return name;
+    SpOsStatus status = sp_os_status(path);
+    options->front_end_identity[0] = status.size;
+    options->front_end_identity[1] = (uint64_t)status.written;
+    return path;
+}
+
+static void read_arguments(SpField field, SpCompileOptions *options)
+{
+    size_t errors = field.reader->error_count, used = 0;
+    SpFields list = sp_field_items(field, SP_FRONT_END_SIZE / 2);
+    unsigned found = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        const char *argument = sp_field_text(list.items[i]);
+        if (!argument)
+            return;
+        if (i)
+            found |= check_placeholders(list.items[i], argument);
+        else
+            argument = identify(field.reader, argument, options);
+        size_t size = strlen(argument) + 1;
+        if (used + size >= sizeof options->front_end) {
+            sp_field_error(field, "the command is longer than %d bytes", SP_FRONT_END_SIZE - 2);
+            return;
+        }
+        memcpy(options->front_end + used, argument, size);
+        used += size;
+    }
+    if (list.count && (found & 3) != 3 && errors == field.reader->error_count)
+        sp_field_error(field, "the command must name {input} and {output}, as in "
+                              "[\"glslc\", \"{input}\", \"-o\", \"{output}\"]");
+}
+
+void sp_clear_command(SpCompileOptions *options)
+{
+    memset(options->front_end, 0, sizeof options->front_end);
+    memset(options->front_end_identity, 0, sizeof options->front_end_identity);
+}
+
+bool sp_read_command(SpField field, SpCompileOptions *options)
+{
+    if (!field.json)
+        return true;
+    sp_clear_command(options);
+    options->front_end_kind = SP_FRONT_GLSLANG;
+    if (cJSON_IsArray(field.json))
+        read_arguments(field, options);
+    else if (!cJSON_IsString(field.json))
+        sp_field_mismatch(field, "\"glslang\", \"native\" or a list of arguments");
+    else if (strchr(field.json->valuestring, ' '))
+        sp_field_error(field, "write a command as a list of arguments");
+    else if (!strcmp(field.json->valuestring, "dxc"))
+        sp_field_error(field, "this version cannot drive DXC by name; use \"native\", or give "
+                              "DXC's command as a list of arguments");
+    else
+        return false;
+    return true;
+}
