@@ -2,7 +2,7 @@
 # it finds from build/fuzz/found into that folder: `make test` replays it.
 FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 FUZZ_SECONDS ?= 60
-FUZZ_OBJECTS := $(BUILD)/tests/fuzz/targets.c.o $(BUILD)/tests/fuzz/source.c.o $(BUILD)/tests/fuzz/dialect.c.o
+FUZZ_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(filter-out %/libfuzzer.c,$(wildcard tests/fuzz/*.c)))
 
 .PHONY: fuzz run-fuzz
 fuzz:
@@ -19,7 +19,7 @@ run-fuzz: $(BUILD)/fuzzer
 	done
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/libfuzzer.c.o $(FUZZ_OBJECTS) $(LIBRARY)
-	$(CXX) $(SANITIZERS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(SP_LIBS)
+	$(call step,LINK,$@) $(CXX) $(SANITIZERS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(SP_LIBS)
 
 $(BUILD)/tests/unit/fuzz_inputs_test: $(FUZZ_OBJECTS)
 

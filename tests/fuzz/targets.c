@@ -15,7 +15,7 @@ void fuzz_require(bool holds, const char *what)
     abort();
 }
 
-static void require_verdict(bool accepted, SpDiags *diags)
+void fuzz_require_verdict(bool accepted, SpDiags *diags)
 {
     fuzz_require(accepted == !sp_diags_status(diags),
                  "input is refused exactly when there is an error");
@@ -26,7 +26,7 @@ static void fuzz_manifest(const char *path)
 {
     SpDiags diags = {0};
     SpManifest *manifest = sp_manifest_load(path, &diags);
-    require_verdict(manifest, &diags);
+    fuzz_require_verdict(manifest, &diags);
     sp_manifest_free(manifest);
 }
 
@@ -37,7 +37,7 @@ static void fuzz_importer(const char *path, cJSON *(*import)(const SpImportOptio
         &(SpImportOptions){
             .file = path, .manifest_folder = ".", .model = "6_5", .extension = ".spirv"},
         &diags);
-    require_verdict(manifest, &diags);
+    fuzz_require_verdict(manifest, &diags);
     cJSON_Delete(manifest);
 }
 
@@ -62,7 +62,7 @@ static void fuzz_index(const char *path)
         fuzz_require(sp_table_find(&index->shaders[i].table, first) <
                          SP_LEAF_FIRST_MODULE + index->shaders[i].module_count,
                      "a leaf has a module");
-    require_verdict(index, &diags);
+    fuzz_require_verdict(index, &diags);
     sp_arena_free(arena);
 }
 
@@ -106,10 +106,17 @@ static void fuzz_pack(const char *path)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"source", "s.usf", fuzz_source},      {"dialect", "s.hlsl", fuzz_dialect},
-    {"manifest", "m.json", fuzz_manifest}, {"shadermake", "shaders.cfg", fuzz_shadermake},
-    {"unity", "T.shader", fuzz_unity},     {"index", "index.json", fuzz_index},
-    {"pack", "spirv.pack", fuzz_pack},     {0},
+    {"source", "s.usf", fuzz_source},
+    {"dialect", "s.hlsl", fuzz_dialect},
+    {"manifest", "m.json", fuzz_manifest},
+    {"shadermake", "shaders.cfg", fuzz_shadermake},
+    {"unity", "T.shader", fuzz_unity},
+    {"index", "index.json", fuzz_index},
+    {"pack", "spirv.pack", fuzz_pack},
+    {"golden", "index.json", fuzz_golden},
+    {"golden-text", "base.spvasm", fuzz_golden_text},
+    {"values", "m.values", fuzz_values},
+    {0},
 };
 
 void fuzz_run(const FuzzTarget *target, const char *folder, const void *data, size_t size)
