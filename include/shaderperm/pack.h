@@ -9,7 +9,7 @@
  *
  * Nothing is allocated or copied: every pointer given out points into the caller's bytes, which
  * must stay unchanged while it is used. Any number of threads may share an open pack. No content
- * makes these functions read outside the bytes. The manual's engine.md describes the format. */
+ * makes these functions read outside the bytes. The manual's formats.md describes the format. */
 #ifndef SHADERPERM_PACK_H
 #define SHADERPERM_PACK_H
 

@@ -1,5 +1,5 @@
 # find_package(shaderperm) gives the targets shaderperm::shaderperm (the program) and
-# shaderperm::pack (its header), and shaderperm_add_shaders(). See the manual's install.md.
+# shaderperm::pack (its header), and shaderperm_add_shaders(). See the manual's build-systems.md.
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(shaderperm_FOUND FALSE)
   set(shaderperm_NOT_FOUND_MESSAGE "shaderperm needs CMake 3.20, for dependency files")

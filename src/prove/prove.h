@@ -1,4 +1,4 @@
-/* Answers a question about one compiled shader. docs/prover.md says what it can follow. */
+/* Answers a question about one compiled shader. docs/contracts.md says what it can follow. */
 #ifndef SHADERPERM_PROVE_PROVE_H
 #define SHADERPERM_PROVE_PROVE_H
 

@@ -1,4 +1,4 @@
-/* What the writer and the reader of index.json agree on. docs/building.md describes the file. */
+/* What the writer and the reader of index.json agree on. docs/formats.md describes the file. */
 #ifndef SHADERPERM_STORE_INDEX_FORMAT_H
 #define SHADERPERM_STORE_INDEX_FORMAT_H
 

@@ -1,8 +1,10 @@
 """The README and the manual lead somewhere, and show what the program prints."""
 
+import os
 import re
+import subprocess
 
-from harness import ROOT, Case
+from harness import PROGRAM, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -37,3 +39,18 @@ class Manual(Case):
             printed = [line.split() for line in (done.stdout + done.stderr).splitlines()]
             for line in set(text.splitlines()) - {"…"}:
                 self.assertIn(line.split(), printed)
+
+    def test_the_tutorial_runs_as_it_is_shown(self):
+        """A block of code is saved as the last file named before it. In an output, … stands for the rest of the line."""
+        env = {**self.env, "PATH": os.path.dirname(PROGRAM) + os.pathsep + self.env["PATH"]}
+        statuses = []
+        for before, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text()):
+            if language != "console":
+                self.write(re.findall(r"`(\w+\.\w+)`", before)[-1], block)
+                continue
+            for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
+                done = subprocess.run(command, shell=True, cwd=self.folder, env=env, encoding="utf-8",
+                                      stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+                self.assertRegex(done.stdout, r"\A" + re.escape(shown).replace("…", ".*") + r"\Z")
+                statuses.append(done.returncode)
+        self.assertEqual(statuses, [0, 0, 1, 0, 0, 0])
