@@ -64,8 +64,8 @@ function(shaderperm_add_shaders name)
     OUTPUT "${stamp}"
     BYPRODUCTS ${byproducts}
     COMMAND "${program}" build "${manifest}" -o "${folder}" --quiet
-      --depfile "${depfile}" --depfile-target "${stamp}" ${flags} ${arg_OPTIONS}
-    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+      --depfile "${depfile}" --depfile-format cmake --stamp "${stamp}"
+      ${flags} ${arg_OPTIONS}
     DEPENDS "${manifest}" "${program}"
     DEPFILE "${depfile}"
     COMMENT "Building shaders ${name}"

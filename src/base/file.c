@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/inputs.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -23,14 +24,33 @@ bool sp_read_rest(SpOsFile file, size_t limit, SpBuf *content)
     return true;
 }
 
-bool sp_read_file(const char *path, size_t limit, SpBuf *content)
+static bool is_unasked_stream(const char *path)
+{
+    SpOsStatus status = sp_os_status(path);
+    return status.kind == SP_OS_STREAM && !sp_inputs_find(status) &&
+           !sp_os_is_same(status, sp_os_file_status(SP_OS_STDIN)) &&
+           !sp_os_is_same(status, sp_os_status(sp_os_null_device));
+}
+
+static bool read_whole(const char *path, bool is_input, size_t limit, SpBuf *content)
 {
     sp_buf_truncate(content, 0);
     sp_buf_add(content, "", 0);
+    if (is_unasked_stream(path)) {
+        errno = ESPIPE;
+        return false;
+    }
+    if (is_input)
+        sp_inputs_add(path);
     SpOsFile file = sp_os_open(path, SP_OS_READ);
     bool is_read = file != SP_OS_NO_FILE && sp_read_rest(file, limit, content);
     sp_os_close(file);
     return is_read;
+}
+
+bool sp_read_file(const char *path, size_t limit, SpBuf *content)
+{
+    return read_whole(path, false, limit, content);
 }
 
 static bool decode_utf16(SpBuf *content)
@@ -48,7 +68,7 @@ static bool decode_utf16(SpBuf *content)
 
 bool sp_read_text(const char *path, size_t limit, SpBuf *content)
 {
-    if (!sp_read_file(path, limit, content))
+    if (!read_whole(path, true, limit, content))
         return false;
     bool readable = true;
     if (sp_starts_with(content->data, "\xEF\xBB\xBF")) {
@@ -69,7 +89,7 @@ const char *sp_file_error(int error)
     if (error == EILSEQ)
         return "it is binary, or UTF-16 that is damaged or has no byte order mark; save it as "
                "UTF-8";
-    return strerror(error);
+    return error == ESPIPE ? "it is a pipe or a device, not a file" : strerror(error);
 }
 
 static bool already_holds(const char *path, const void *bytes, size_t size)
@@ -114,14 +134,29 @@ bool sp_write_file(const char *path, const void *bytes, size_t size)
     SpArena *arena = sp_arena_new();
     const char *partial =
         sp_arena_printf(arena, "%s" SP_PARTIAL_SUFFIX "%lld", path, (long long)sp_os_process_id());
+    sp_os_defer_interrupts(true);
     SpOsFile file = sp_os_open(partial, SP_OS_REWRITE);
     if (file == SP_OS_NO_FILE && errno == ENOENT && sp_make_folders(sp_path_folder(arena, path)))
         file = sp_os_open(partial, SP_OS_REWRITE);
     bool is_written = write_and_close(file, bytes, size) && sp_os_rename(partial, path);
     if (!is_written)
         take_back(partial);
+    sp_os_defer_interrupts(false);
     int error = errno;
     sp_arena_free(arena);
     errno = error;
     return is_written;
+}
+
+bool sp_write_output(const char *path, const void *bytes, size_t size)
+{
+    if (sp_os_link_status(path).kind != SP_OS_LINK)
+        return sp_write_file(path, bytes, size);
+    SpOsStatus status = sp_os_status(path);
+    /* Opened anew, a redirected stream would be emptied, and then written over by what we print. */
+    for (SpOsFile stream = SP_OS_STDOUT; stream <= SP_OS_STDERR; stream++)
+        if (sp_os_is_same(status, sp_os_file_status(stream)))
+            return sp_os_write(stream, bytes, size);
+    return (status.kind == SP_OS_FILE && already_holds(path, bytes, size)) ||
+           write_and_close(sp_os_open(path, SP_OS_REWRITE), bytes, size);
 }

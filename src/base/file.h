@@ -6,10 +6,11 @@
 #include "base/vec.h"
 #include "os/os.h"
 
-/* Replaces `content` with the file's bytes. More than `limit` of them is EFBIG. */
+/* Replaces `content` with the file's bytes. More than `limit` of them is EFBIG. A pipe or a device
+ * could block for ever, so it is ESPIPE unless it is standard input or already among the inputs. */
 bool sp_read_file(const char *path, size_t limit, SpBuf *content);
-/* The same for a file that a person saved: a byte order mark is dropped, and UTF-16 that has one
- * becomes UTF-8. UTF-16 that is damaged or lacks the mark is EILSEQ. */
+/* The same for a file that a person saved, which joins the inputs: a byte order mark is dropped,
+ * and UTF-16 that has one becomes UTF-8. UTF-16 that is damaged or lacks the mark is EILSEQ. */
 bool sp_read_text(const char *path, size_t limit, SpBuf *content);
 /* The reason for such a failure, in words for the user. The text is static. */
 const char *sp_file_error(int error);
@@ -22,6 +23,8 @@ bool sp_create_file(const char *path, const void *bytes, size_t size);
 /* Writes beside `path` and renames, so that readers see all of it or the old file. Makes missing
  * folders. A file that already holds these bytes is left alone, and keeps its time. */
 bool sp_write_file(const char *path, const void *bytes, size_t size);
+/* The same for a path that the user named, where a link is written through. */
+bool sp_write_output(const char *path, const void *bytes, size_t size);
 /* What sp_write_file appends to a name, before a process id, while it writes. */
 #define SP_PARTIAL_SUFFIX ".sp-partial-"
 /* As mkdir -p. */

@@ -254,6 +254,19 @@ const cJSON *sp_json_get(const cJSON *object, const char *key)
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
+bool sp_json_opens_with_format(const char *text, const char *format)
+{
+    const char *parts[] = {"\"format\"", ":", "\"", format, "\""};
+    text += strcspn(text, "\"");
+    for (size_t i = 0; i < SP_COUNT_OF(parts); i++) {
+        text += strspn(text, " \t\r\n");
+        if (!sp_starts_with(text, parts[i]))
+            return false;
+        text += strlen(parts[i]);
+    }
+    return true;
+}
+
 bool sp_json_as_integer(const cJSON *item, int64_t *value)
 {
     if (!cJSON_IsNumber(item) || item->valuedouble > MAX_EXACT_INTEGER ||

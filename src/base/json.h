@@ -27,6 +27,8 @@ SpPlace sp_json_key_place(const SpJson *json, const cJSON *item);
 
 /* The member with exactly that key, or NULL; `object` may be NULL or any other value. */
 const cJSON *sp_json_get(const cJSON *object, const char *key);
+/* Whether the first key in the text is "format", with this value. It need not be sound JSON. */
+bool sp_json_opens_with_format(const char *text, const char *format);
 /* True for a whole number that a double holds exactly: at most 2^53 either way. */
 bool sp_json_as_integer(const cJSON *item, int64_t *value);
 

@@ -69,6 +69,8 @@ const SpManifest *sp_call_manifest(SpCall *call)
     if (call->manifest)
         return call->manifest;
     call->manifest = sp_load_with_option_flags(call, call->operands.items[0]);
+    if (call->manifest)
+        sp_call_guard_outputs(call);
     return sp_call_failed(call) ? NULL : call->manifest;
 }
 

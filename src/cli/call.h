@@ -28,6 +28,7 @@ struct SpCall {
     bool hides_conditions; /* the call is about one permutation, so diagnostics need not name it */
     bool omits_reproduction; /* its findings are about whole families, and need no picks */
     bool output_is_lost;     /* a write to standard output failed */
+    bool refuses_outputs;    /* one of them would destroy an input, so none is written */
     SP_VEC(SpTestCase) tests;
 
     /* With --json this object is printed at the end, with "errors" and "warnings" added. */
@@ -67,6 +68,14 @@ const SpManifest *sp_call_manifest(SpCall *call);
 void sp_call_each_family(SpCall *call, const SpSelection *selection,
                          void (*visit)(SpCall *call, SpFamily *family, void *context),
                          void *context);
+
+/* Adds the files that the arguments name to the inputs, then guards the outputs. */
+void sp_call_name_inputs(SpCall *call);
+/* A setup error if a flag would have an input overwritten. With a manifest, that is any file of any
+ * of its shaders. */
+void sp_call_guard_outputs(SpCall *call);
+/* Writes a file that the user asked for, unless it is an input. False after a setup error. */
+bool sp_call_save(SpCall *call, const char *path, const SpBuf *content);
 
 /* Adds a setup error about the call itself. */
 SpDiag *sp_call_error(SpCall *call, const char *format, ...) SP_PRINTF(2, 3);

@@ -1,3 +1,4 @@
+#include "base/inputs.h"
 #include "base/json.h"
 #include "cli/document.h"
 #include "cli/exports.h"
@@ -88,13 +89,36 @@ static void read_shard(SpCall *call, SpCompilerOptions *options)
 static void check_combination(SpCall *call, const SpBuildOptions *options)
 {
     bool exports = options->output.exporter.add;
-    if (!options->output.folder && options->depfile)
+    if (!options->output.folder && options->depfile.path)
         sp_call_error(call, "--depfile cannot go with --no-output");
-    if (!options->depfile && options->depfile_target)
+    if (!options->depfile.path && options->depfile.target)
         sp_call_error(call, "--depfile-target needs --depfile");
     if (exports && options->compiling.shard_count)
         sp_call_error(call, "a shard is too little for a pack, a header or named files; ask "
                             "'merge' for them");
+}
+
+static SpDepfile read_depfile_flags(SpCall *call)
+{
+    static const char *const formats[] = {[SP_DEPFILE_MAKE] = "make", [SP_DEPFILE_CMAKE] = "cmake"};
+    const char *format = sp_flag(call, "--depfile-format");
+    SpDepfile depfile = {0};
+    if (format)
+        depfile.format =
+            sp_flag_choice(call, "--depfile-format", format, formats, SP_COUNT_OF(formats));
+    if (sp_flag(call, "--depfile-target")) {
+        depfile.target = sp_flag_required(call, "--depfile-target", "the NAME of --depfile-target");
+        depfile.target_kind = SP_TARGET_IS_FOREIGN;
+    }
+    if (sp_flag(call, "--stamp")) {
+        if (depfile.target)
+            sp_call_error(call, "--stamp and --depfile-target both name the target; give one");
+        depfile.target = sp_flag_required(call, "--stamp", "the FILE of --stamp");
+        depfile.target_kind = SP_TARGET_IS_STAMP;
+    }
+    if (sp_flag(call, "--depfile") || sp_flag(call, "--stamp") || format)
+        depfile.path = sp_flag_required(call, "--depfile", "the FILE of --depfile");
+    return depfile;
 }
 
 static SpBuildOptions read_options(SpCall *call)
@@ -102,11 +126,7 @@ static SpBuildOptions read_options(SpCall *call)
     SpBuildOptions options = {.output.exporter = sp_call_exporter(call)};
     if (!sp_flag(call, "--no-output"))
         options.output.folder = sp_flag_required(call, "--output", "-o DIR");
-    if (sp_flag(call, "--depfile"))
-        options.depfile = sp_flag_required(call, "--depfile", "the FILE of --depfile");
-    if (sp_flag(call, "--depfile-target"))
-        options.depfile_target =
-            sp_flag_required(call, "--depfile-target", "the NAME of --depfile-target");
+    options.depfile = read_depfile_flags(call);
     options.targets = sp_call_targets(call);
     options.selection = sp_call_selection(call);
     options.slicing = sp_call_slice_options(call);
@@ -148,6 +168,7 @@ static void keep_building(SpCall *call, const SpBuildOptions *options)
         SpCall round = *call;
         round.arena = sp_arena_new();
         round.json = cJSON_CreateObject();
+        sp_call_name_inputs(&round);
         build_once(&round, options, watch);
         sp_call_write_verdicts(&round);
         if (round.wants_json)
@@ -157,6 +178,7 @@ static void keep_building(SpCall *call, const SpBuildOptions *options)
         round.operands.items = NULL;
         round.flags.items = NULL;
         sp_call_free(&round);
+        sp_inputs_forget();
         if (!call->output_is_lost)
             sp_watch_wait(watch);
     }
@@ -180,6 +202,9 @@ static const SpFlag flags[] = {
     {"--depfile", .value = "FILE", .help = "write the files that were read, for make or ninja"},
     {"--depfile-target", .value = "NAME",
      .help = "the target of its rule (default: DIR/index.json)"},
+    {"--stamp", .value = "FILE", .help = "make FILE that target, and touch it after a good build"},
+    {"--depfile-format", .value = "make|cmake",
+     .help = "who reads it; ninja reads make's (the default)"},
     {"--watch", .help = "build again whenever a source or the manifest is saved"},
     {"--shard", .value = "I/N", .help = "build the Ith of N parts, which 'merge' joins"},
     {"--quiet", "-q", .help = "show neither progress nor the closing line"},

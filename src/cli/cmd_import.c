@@ -4,7 +4,6 @@
 #include "cli/source_flags.h"
 #include "import/import.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum { FROM_SHADERMAKE, FROM_UNITY };
@@ -105,9 +104,7 @@ static void write_manifest(SpCall *call, const char *path, const cJSON *manifest
     bool is_same = sp_read_file(path, text.size, &old) && strcmp(old.data, text.data) == 0;
     if (!is_same && sp_os_status(path).kind && !sp_flag(call, "--force"))
         sp_call_error(call, "'%s' exists, and differs; --force replaces it", path);
-    else if (!sp_write_file(path, text.data, text.size))
-        sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
-    else
+    else if (sp_call_save(call, path, &text))
         call->manifest = sp_manifest_load(path, &call->diags);
     if (call->manifest) {
         sp_buf_truncate(&text, 0);

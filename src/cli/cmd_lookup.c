@@ -1,10 +1,10 @@
+#include "base/inputs.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/print.h"
 #include "cond/point.h"
 #include "store/folder.h"
 #include "store/index.h"
-#include "store/watch.h"
 
 #include <string.h>
 

@@ -5,15 +5,14 @@
 #include "cli/print.h"
 #include "cond/point.h"
 
-#include <errno.h>
 #include <string.h>
 
 static void deliver(SpCall *call, const SpBuf *text)
 {
     const char *path = sp_flag(call, "--output");
-    if (path && !sp_write_file(path, text->data, text->size))
-        sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
-    else if (call->wants_json)
+    if (path && !sp_call_save(call, path, text))
+        return;
+    if (call->wants_json)
         sp_json_add_string(call->json, "text", sp_buf_text(text));
     else if (!path)
         sp_print(call, text);

@@ -5,7 +5,6 @@
 #include "cli/print.h"
 #include "render/render.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,8 +19,8 @@ static const char *save(SpCall *call, const char *name, const char *ending, cons
     const char *path =
         sp_arena_printf(call->arena, "%s%s%s%s", sp_flag(call, "--output"),
                         sp_ends_with(sp_flag(call, "--output"), "/") ? "" : "/", name, ending);
-    if (!sp_call_failed(call) && !sp_write_file(path, bytes->data, bytes->size))
-        sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
+    if (!sp_call_failed(call))
+        sp_call_save(call, path, bytes);
     return path;
 }
 

@@ -3,8 +3,6 @@
 #include "cli/print.h"
 #include "report/report.h"
 
-#include <errno.h>
-
 enum { DEFAULT_CODE_KIB = 8192, MOST_CODE_KIB = 262144, DEFAULT_PICTURES = 3, MOST_PICTURES = 32 };
 
 static SpReportOptions read_options(SpCall *call)
@@ -66,9 +64,7 @@ static void run(SpCall *call)
     SpBuf page = {0};
     SpReportSummary summary = {0};
     sp_report(manifest, &options, &page, &summary, &call->diags);
-    if (!sp_call_failed(call) && !sp_write_file(path, page.data, page.size))
-        sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
-    if (!sp_call_failed(call)) {
+    if (!sp_call_failed(call) && sp_call_save(call, path, &page)) {
         document(call->json, path, page.size, &summary);
         summarise(call, path, page.size, &summary);
     }

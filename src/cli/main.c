@@ -47,6 +47,7 @@ static bool asks_for_help(const char *word)
 static void run_command(SpCall *call, char *const *words, size_t count, SpBuf *page)
 {
     sp_parse_arguments(call, words, count);
+    sp_call_name_inputs(call);
     if (call->wants_help) {
         sp_diags_free(&call->diags);
         call->wants_json = false;

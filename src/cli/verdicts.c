@@ -1,9 +1,7 @@
 /* --junit and --sarif. */
-#include "base/file.h"
 #include "cli/call.h"
+#include "os/os.h"
 #include "version.h"
-
-#include <errno.h>
 
 const SpFlag sp_ci_flags[] = {
     {"--junit", .value = "FILE", .help = "also write the results as JUnit XML"},
@@ -23,8 +21,7 @@ void sp_call_add_test(SpCall *call, SpTestCase test)
 
 static void save(SpCall *call, const char *path, SpBuf *text)
 {
-    if (!sp_write_file(path, text->data, text->size))
-        sp_call_error(call, "cannot write '%s': %s", path, sp_file_error(errno));
+    sp_call_save(call, path, text);
     sp_buf_free(text);
 }
 
@@ -33,6 +30,8 @@ void sp_call_write_verdicts(SpCall *call)
     const char *junit = sp_flag(call, "--junit"), *sarif = sp_flag(call, "--sarif");
     if (call->wants_help || (!junit && !sarif))
         return;
+    if (!call->manifest)
+        sp_call_guard_outputs(call);
     SpVerdicts verdicts = {
         .command = call->command->name,
         .version = SP_VERSION,

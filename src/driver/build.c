@@ -1,11 +1,11 @@
 #include "driver/build.h"
 
+#include "base/inputs.h"
 #include "base/text.h"
 #include "driver/driver.h"
 #include "driver/links.h"
 #include "driver/slices.h"
 #include "jobs/results.h"
-#include "store/depfile.h"
 
 #include <string.h>
 
@@ -19,7 +19,6 @@ typedef struct {
     SpDriver *driver;
     SpOutput *output; /* or NULL */
     SpShard shard;
-    SpOsTime start;
     SpIndexShader *entries; /* one for each shader of the manifest */
     SpMap modules;          /* a set of module hashes */
     SpLinks links;
@@ -273,19 +272,21 @@ static SpIndexFate write_depfile_and_index(const Build *build)
     const char *folder = options->output.folder;
     const char *index = sp_arena_printf(build->arena, "%s%s" SP_INDEX_NAME, folder,
                                         sp_ends_with(folder, "/") ? "" : "/");
+    SpDepfile depfile = options->depfile;
+    depfile.target = depfile.target ? depfile.target : index;
     SpStrings inputs = {0};
+    /* A file that was read and has gone may be in the middle of being saved. */
     SP_EACH (path, build->summary->probed)
-        if (sp_os_status(*path).kind == SP_OS_FILE)
+        if (sp_os_status(*path).kind == SP_OS_FILE ||
+            (!sp_os_status(*path).kind && sp_input_has_changed(*path)))
             SP_PUSH(inputs, *path);
     if (!sp_diags_status(build->diags))
-        sp_depfile_write(options->depfile,
-                         options->depfile_target ? options->depfile_target : index, &inputs,
-                         build->diags);
+        sp_depfile_write(&depfile, &inputs, build->diags);
     SpIndexFate fate = write_index(build);
     if (fate == SP_INDEX_INCOMPLETE)
         sp_depfile_mark_stale(index);
-    if (fate == SP_INDEX_WRITTEN && !options->depfile_target)
-        sp_depfile_mark_fresh(index, &inputs, build->start);
+    if (fate == SP_INDEX_WRITTEN)
+        sp_depfile_settle(&depfile, &inputs, build->diags);
     SP_VEC_FREE(inputs);
     return fate;
 }
@@ -309,7 +310,7 @@ static void run_stages(Build *build, SpFamilies *families)
         note_probed(build->summary, *path);
     if (build->output)
         build->summary->index =
-            options->depfile ? write_depfile_and_index(build) : write_index(build);
+            options->depfile.path ? write_depfile_and_index(build) : write_index(build);
     sp_output_close(build->output);
 }
 
@@ -319,7 +320,6 @@ void sp_build(const SpManifest *manifest, const SpBuildOptions *options, SpBuild
     Build build = {manifest, options, summary, diags,
                    .shard = {.number = options->compiling.shard_number,
                              .count = options->compiling.shard_count}};
-    build.start = sp_os_now();
     SpSelection selection = options->selection;
     selection.targets = options->targets;
     summary->arena = sp_arena_new();

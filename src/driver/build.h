@@ -4,13 +4,13 @@
 
 #include "driver/selection.h"
 #include "jobs/compiler.h"
+#include "store/depfile.h"
 #include "store/output.h"
 
 typedef struct {
-    SpOutputOptions output;     /* without a folder: compile, but write nothing */
-    const char *depfile;        /* or NULL */
-    const char *depfile_target; /* NULL: the index, whose time then tells make what it needs */
-    unsigned targets; /* a bit for each SpTarget; a shader gets those that it is meant for */
+    SpOutputOptions output; /* without a folder: compile, but write nothing */
+    SpDepfile depfile;      /* none without a path; the index is the target unless it names one */
+    unsigned targets;       /* a bit for each SpTarget; a shader gets those that it is meant for */
     SpSelection selection;
     SpSliceOptions slicing;
     SpCompilerOptions compiling;

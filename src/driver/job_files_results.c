@@ -53,7 +53,7 @@ static void write_results(SpJobFile *file, const char *path, SpDiags *diags)
     file->count = kept;
     SpBuf content = {0};
     sp_job_file_print(SP_FILE_OF_RESULTS, file, &content);
-    if (!sp_write_file(path, content.data, content.size))
+    if (!sp_write_output(path, content.data, content.size))
         sp_diag(diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write '%s': %s", path,
                 sp_file_error(errno));
     sp_buf_free(&content);

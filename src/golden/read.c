@@ -172,7 +172,8 @@ static bool load_index(Loader *loader, const char *path, const char *text)
     size_t count;
     const cJSON *shaders = get_array(root, "shaders", &count), *item;
     bool is_sound = load_word(sp_json_get(root, "version"), &version) && libraries && shaders;
-    if (root ? !format || strcmp(format, SP_GOLDEN_FORMAT) != 0 : !strstr(text, SP_GOLDEN_FORMAT))
+    if (root ? !format || strcmp(format, SP_GOLDEN_FORMAT) != 0
+             : !sp_json_opens_with_format(text, SP_GOLDEN_FORMAT))
         refuse(loader, path,
                "this is no index of golden files; keep them in a folder of their own");
     else if (version > SP_GOLDEN_VERSION)

@@ -4,6 +4,7 @@
 #include "cond/formula.h"
 #include "cond/table.h"
 #include "golden/format.h"
+#include "golden/journal.h"
 
 #include <errno.h>
 #include <string.h>
@@ -231,17 +232,25 @@ static bool find_outdated(Writer *writer, const SpMap *listed, SpGoldenSummary *
     return is_safe;
 }
 
-static bool save(Writer *writer, const char *path, const char *text)
+static bool fail_to_write(Writer *writer, const char *path)
 {
-    if (sp_write_file(path, text, strlen(text)))
-        return true;
     sp_diag(writer->diags, SP_SETUP_ERROR, SP_NOWHERE, "cannot write '%s': %s", path,
             sp_file_error(errno));
     return false;
 }
 
-static bool save_files(Writer *writer, SpGoldenSummary *summary)
+static bool save(Writer *writer, const char *path, const char *text)
 {
+    return sp_write_file(path, text, strlen(text)) || fail_to_write(writer, path);
+}
+
+static bool save_files(Writer *writer, SpJournal *journal, SpGoldenSummary *summary)
+{
+    SP_EACH (file, writer->files)
+        if (file->text)
+            sp_journal_add(journal, file->name, file->text);
+    if (!sp_journal_save(journal))
+        return fail_to_write(writer, journal->path);
     SP_EACH (file, writer->files) {
         if (file->text && !save(writer, file->path, file->text))
             return false;
@@ -283,13 +292,19 @@ void sp_golden_update(const char *folder, const SpSnapshot *stored, SpSnapshot *
     const char *index = plan_index(&writer, fresh);
     SpStrings stored_paths = {0};
     SpMap listed = {0};
+    SpJournal journal = sp_journal_open(folder, writer.arena, &stored_paths);
+    SP_EACH (path, stored_paths)
+        sp_map_put(&listed, sp_hash_text(*path), 1);
     if (stored)
         list_stored_paths(stored, &stored_paths, &listed);
     /* The index goes last, so that an update that is cut short still knows its stale files. */
-    if (find_outdated(&writer, stored ? &listed : NULL, summary) && save_files(&writer, summary)) {
+    bool is_written = find_outdated(&writer, stored ? &listed : NULL, summary) &&
+                      save_files(&writer, &journal, summary);
+    if (is_written) {
         remove_stale(&writer, &stored_paths, summary);
-        save(&writer, sp_path_join(writer.arena, folder, SP_GOLDEN_INDEX), index);
+        is_written = save(&writer, sp_path_join(writer.arena, folder, SP_GOLDEN_INDEX), index);
     }
+    sp_journal_close(&journal, is_written);
     SP_VEC_FREE(stored_paths);
     sp_map_free(&listed);
     SP_VEC_FREE(writer.files);

@@ -52,6 +52,7 @@ void sp_os_set_time(const char *path, SpOsTime time);
 /* Replaces `to` in one step. */
 bool sp_os_rename(const char *from, const char *to);
 bool sp_os_remove(const char *path);
+bool sp_os_make_link(const char *path, const char *target);
 bool sp_os_make_folder(const char *path);
 /* Only an empty one. */
 bool sp_os_remove_folder(const char *path);
@@ -64,7 +65,7 @@ void sp_os_list_folder(const char *path, void (*visit)(void *context, const char
 /* Open files and pipes */
 
 typedef int SpOsFile;
-enum { SP_OS_NO_FILE = -1, SP_OS_STDOUT = 1, SP_OS_STDERR = 2 };
+enum { SP_OS_NO_FILE = -1, SP_OS_STDIN, SP_OS_STDOUT, SP_OS_STDERR };
 
 typedef enum {
     SP_OS_READ,
@@ -163,6 +164,8 @@ void sp_os_begin(int argc, char **argv, const SpOsTask *const *tasks);
 _Noreturn void sp_os_exit(int status);
 /* Ends so that the parent is told this cause. */
 _Noreturn void sp_os_end_by(SpOsCause cause);
+/* Holds back Ctrl-C and other requests to end, until it is called with false. Does not nest. */
+void sp_os_defer_interrupts(bool defers);
 int64_t sp_os_process_id(void);
 /* SIZE_MAX if unknown. */
 size_t sp_os_usable_cores(void);

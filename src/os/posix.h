@@ -4,6 +4,13 @@
 
 #include "os/os.h"
 
+#include <signal.h>
+
+/* Those by which a user or a build system ends us. */
+enum { SP_POSIX_INTERRUPT_COUNT = 4 };
+extern const int sp_posix_interrupts[SP_POSIX_INTERRUPT_COUNT];
+sigset_t sp_posix_interrupt_set(void);
+
 /* Runs the task and ends the process, if these are the arguments of a child. */
 void sp_posix_run_if_child(int argc, char **argv, const SpOsTask *const *tasks);
 

@@ -93,6 +93,11 @@ bool sp_os_remove(const char *path)
     return unlink(path) == 0;
 }
 
+bool sp_os_make_link(const char *path, const char *target)
+{
+    return symlink(target, path) == 0;
+}
+
 bool sp_os_make_folder(const char *path)
 {
     return mkdir(path, 0777) == 0;

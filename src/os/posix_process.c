@@ -16,6 +16,8 @@
 #define HAS_ASAN 0
 #endif
 
+const int sp_posix_interrupts[SP_POSIX_INTERRUPT_COUNT] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
 /* Undoes what a parent process may have left us with. */
 void sp_os_begin(int argc, char **argv, const SpOsTask *const *tasks)
 {
@@ -47,6 +49,25 @@ void sp_os_end_by(SpOsCause cause)
     signal(signals[cause], SIG_DFL);
     raise(signals[cause]);
     _exit(1);
+}
+
+sigset_t sp_posix_interrupt_set(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < SP_POSIX_INTERRUPT_COUNT; i++)
+        sigaddset(&set, sp_posix_interrupts[i]);
+    return set;
+}
+
+void sp_os_defer_interrupts(bool defers)
+{
+    static sigset_t earlier;
+    sigset_t interrupts = sp_posix_interrupt_set();
+    if (defers)
+        sigprocmask(SIG_BLOCK, &interrupts, &earlier);
+    else
+        sigprocmask(SIG_SETMASK, &earlier, NULL);
 }
 
 int64_t sp_os_process_id(void)

@@ -9,15 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_TOKENS = 256, ENDING_SIGNAL_COUNT = 4 };
-static const int ending_signals[ENDING_SIGNAL_COUNT] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+enum { MAX_TOKENS = 256 };
 
 struct SpOsTokens {
     int descriptor;
     pid_t owner;
     char held[MAX_TOKENS]; /* make wants the same bytes back */
     size_t count;
-    struct sigaction earlier[ENDING_SIGNAL_COUNT];
+    struct sigaction earlier[SP_POSIX_INTERRUPT_COUNT];
 };
 
 /* A signal handler has no other way to it. */
@@ -56,21 +55,12 @@ static void return_tokens(SpOsTokens *tokens, size_t kept)
 }
 
 /* Children inherit this handler, but not the duty. */
-static void on_ending_signal(int number)
+static void on_interrupt(int number)
 {
     if (open_tokens.owner == getpid())
         return_tokens(&open_tokens, 0);
     signal(number, SIG_DFL);
     raise(number);
-}
-
-static sigset_t list_ending_signals(void)
-{
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++)
-        sigaddset(&set, ending_signals[i]);
-    return set;
 }
 
 SpOsTokens *sp_os_tokens_open(const char *address)
@@ -79,11 +69,11 @@ SpOsTokens *sp_os_tokens_open(const char *address)
     *tokens = (SpOsTokens){.descriptor = open_server(address), .owner = getpid()};
     if (tokens->descriptor < 0)
         return NULL;
-    struct sigaction action = {.sa_handler = on_ending_signal, .sa_mask = list_ending_signals()};
-    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
-        sigaction(ending_signals[i], NULL, &tokens->earlier[i]);
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_mask = sp_posix_interrupt_set()};
+    for (size_t i = 0; i < SP_POSIX_INTERRUPT_COUNT; i++) {
+        sigaction(sp_posix_interrupts[i], NULL, &tokens->earlier[i]);
         if (tokens->earlier[i].sa_handler != SIG_IGN)
-            sigaction(ending_signals[i], &action, NULL);
+            sigaction(sp_posix_interrupts[i], &action, NULL);
     }
     return tokens;
 }
@@ -93,13 +83,12 @@ bool sp_os_tokens_hold(SpOsTokens *tokens, size_t count)
     if (tokens->count == count)
         return true;
     int error = errno;
-    sigset_t ending = list_ending_signals(), earlier;
-    sigprocmask(SIG_BLOCK, &ending, &earlier);
+    sp_os_defer_interrupts(true);
     return_tokens(tokens, count);
     while (tokens->count < count && tokens->count < MAX_TOKENS &&
            read(tokens->descriptor, &tokens->held[tokens->count], 1) == 1)
         tokens->count++;
-    sigprocmask(SIG_SETMASK, &earlier, NULL);
+    sp_os_defer_interrupts(false);
     errno = error;
     return tokens->count == count;
 }
@@ -112,7 +101,7 @@ SpOsFile sp_os_tokens_file(const SpOsTokens *tokens)
 void sp_os_tokens_close(SpOsTokens *tokens)
 {
     sp_os_tokens_hold(tokens, 0);
-    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++)
-        sigaction(ending_signals[i], &tokens->earlier[i], NULL);
+    for (size_t i = 0; i < SP_POSIX_INTERRUPT_COUNT; i++)
+        sigaction(sp_posix_interrupts[i], &tokens->earlier[i], NULL);
     close(tokens->descriptor);
 }

@@ -1,6 +1,7 @@
 #include "render/image.h"
 
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -142,6 +143,7 @@ SpImage *sp_image_load(SpArena *arena, const char *path, bool is_srgb, const cha
 {
     SpBuf file = {0};
     SpImage *image = NULL;
+    sp_inputs_add(path);
     if (sp_read_file(path, MAX_TEXTURE_BYTES, &file))
         image = decode_file(arena, &file, is_srgb, reason);
     else

@@ -29,9 +29,11 @@ typedef struct SpPass {
     SpRendering *rendering;
 } SpPass;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declared name takes none
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
 #define SP_EACH_JSON(item, object, key)                                                            \
     for (const cJSON *item = sp_first_item(object, key); (item); (item) = (item)->next)
+// NOLINTEND(bugprone-macro-parentheses)
+
 /* These read the reflection. What is absent is NULL, "" or 0. */
 const cJSON *sp_first_item(const cJSON *object, const char *key);
 const char *sp_text_at(const cJSON *object, const char *key);

@@ -216,22 +216,38 @@ const SpIndex *sp_index_read(const char *folder, SpArena *arena, SpDiags *diags)
     return index;
 }
 
+/* An index has two marks, and damage seldom takes both. A power cut can leave an empty file. */
+static bool is_ours(const SpBuf *text)
+{
+    if (!text->size || sp_json_opens_with_format(text->data, SP_INDEX_FORMAT))
+        return true;
+    cJSON *root = cJSON_ParseWithLengthOpts(text->data, text->size + 1, NULL, true);
+    const cJSON *shaders = sp_json_get(root, "shaders");
+    bool has_mark =
+        is_text(sp_json_get(root, "format"), SP_INDEX_FORMAT) ||
+        (shaders && is_text(sp_json_get(root, "checksum"), sp_index_checksum(shaders).text));
+    cJSON_Delete(root);
+    return has_mark;
+}
+
 bool sp_index_may_replace(const char *folder, SpDiags *diags)
 {
-    SpBuf path = {0};
+    SpBuf path = {0}, text = {0};
     sp_buf_printf(&path, "%s/" SP_INDEX_NAME, folder);
-    cJSON *root;
-    load(path.data, &root);
-    /* What is not JSON, or still has one of our marks, is an index that was damaged. */
-    bool is_foreign = root && root->child && !sp_json_get(root, "checksum") &&
-                      !is_text(sp_json_get(root, "format"), SP_INDEX_FORMAT);
-    if (is_foreign)
-        sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = path.data},
-                "shaderperm did not write this file, and will not replace it; build into another "
-                "folder");
-    cJSON_Delete(root);
+    SpPlace place = {.file = path.data};
+    size_t earlier_count = diags->count;
+    bool exists = sp_os_link_status(path.data).kind;
+    if (exists && !sp_read_file(path.data, SP_INDEX_MAX_SIZE, &text))
+        sp_diag(diags, SP_SETUP_ERROR, place,
+                "cannot tell whether shaderperm wrote this file, so it stays: %s",
+                sp_file_error(errno));
+    else if (exists && !is_ours(&text))
+        sp_diag(diags, SP_SETUP_ERROR, place,
+                "shaderperm did not write this file, and will not replace it; move it, or build "
+                "into another folder");
+    sp_buf_free(&text);
     sp_buf_free(&path);
-    return !is_foreign;
+    return diags->count == earlier_count;
 }
 
 SpSet sp_index_built(const SpIndexShader *shader, SpSpace *space)

@@ -2,6 +2,7 @@
  * mounts, and cannot watch a path whose folder does not exist yet. */
 #include "store/watch.h"
 
+#include "base/inputs.h"
 #include "base/map.h"
 #include "base/vec.h"
 #include "os/os.h"
@@ -16,13 +17,6 @@ struct SpWatch {
     SpMap stamps; /* by path, as last seen */
     SpOsTime round_start;
 };
-
-SpHash sp_file_stamp(const char *path)
-{
-    SpOsStatus status = sp_os_status(path);
-    uint64_t fields[] = {status.number, status.size, status.written, status.changed};
-    return sp_hash(fields, sizeof fields);
-}
 
 SpWatch *sp_watch_new(void)
 {

@@ -2,11 +2,6 @@
 #ifndef SHADERPERM_STORE_WATCH_H
 #define SHADERPERM_STORE_WATCH_H
 
-#include "base/hash.h"
-
-/* Changes when the file is written, replaced, made or removed. */
-SpHash sp_file_stamp(const char *path);
-
 typedef struct SpWatch SpWatch;
 
 /* A round of work starts here, and again as each wait ends. */

@@ -34,6 +34,14 @@ float4 main(int row : ROW) : SV_Target {
     return A;
 }
 """
+# A front end that runs the script save.sh, once, after the build has read its sources.
+SAVING_COMPILER = """#!/bin/sh
+cd "$(dirname "$0")" && if [ -e save.sh ]; then sh save.sh; rm save.sh; fi
+exec glslc -x hlsl -fshader-stage=frag -fhlsl-functionality1 "$1" -o "$2"
+"""
+# As an editor saves, and as one puts back a copy that keeps its old time.
+SAVES = ["echo '#define TINT {}' > tint.ush", "echo '#define TINT {}' > old; touch -d '1 hour ago' old; mv old tint.ush"]
+TINTED = '#include "tint.ush"\nfloat4 main() : SV_Target { return TINT; }\n'
 
 
 def snapshot(folder):
@@ -112,6 +120,21 @@ class BuildCase(Case):
         other = self.write("other", pathlib.Path(PROGRAM).read_bytes().replace(version, b"v1" + version[2:]))
         other.chmod(0o755)
         return other
+
+    def check_saves_during_builds(self, run, folder):
+        """`run` is a build system's step for m.json into the folder, and tells whether it did anything."""
+        for tens, save in enumerate(SAVES, 1):
+            time.sleep(0.05)  # past the file system's tick
+            self.write("tint.ush", f"#define TINT {tens}0\n")
+            for value in f"{tens}1", f"{tens}2":
+                self.write("save.sh", save.format(value))
+                self.assertTrue(run())
+            self.assertEqual([run(), run()], [True, False])
+            self.assertIn(f"{tens}2.0", self.lookup(folder, "S", target="glsl").read_text())
+
+    def family_that_is_saved_meanwhile(self):
+        self.write("compiler", SAVING_COMPILER).chmod(0o755)
+        self.family(TINTED, front_end=["./compiler", "{input}", "{output}"])
 
     def assertCounts(self, report, **expected):
         self.assertEqual({key: report[key] for key in expected}, expected)

@@ -50,6 +50,10 @@ class Depfile:
         self.write("s.usf", PLAIN)
         self.assertRunsOnce()
 
+    def test_a_save_during_the_build_is_not_missed(self):
+        self.family_that_is_saved_meanwhile()
+        self.check_saves_during_builds(self.runs, "out")
+
     def test_a_first_build_that_fails_is_not_taken_for_done(self):
         self.family("#if A\n#error no\n#endif\n" + PLAIN, {"A": [0, 1]})
         self.assertTrue(self.runs(fails=True) and self.runs(fails=True))
@@ -88,17 +92,6 @@ class Make(Depfile, BuildCase):
         self.assertRunsOnce()
         self.assertEqual(list_times(self.out), times)
 
-    def test_a_save_during_the_build_is_not_missed(self):
-        self.family(PLAIN, {"A": list(range(300))})
-        build = self.start("build", "m.json", "-o", "out", "--depfile", "out.d", "-j1")
-        self.wait_for(lambda: list_workers(build.pid))
-        build.send_signal(signal.SIGSTOP)
-        time.sleep(0.02)
-        self.write("s.usf", "// note\n" + PLAIN)
-        build.send_signal(signal.SIGCONT)
-        self.assertEqual(build.wait(), 0)
-        self.assertRunsOnce()
-
     def test_what_cannot_be_written_fails_the_build(self):
         self.write("a;b.ush", "")
         self.family(including("a;b.ush"), {"A": [0, 1]})
@@ -121,6 +114,27 @@ class NinjaWithItsOwnLog(Depfile, BuildCase):
     def setUp(self):
         super().setUp()
         self.write("build.ninja", NINJA.format("  deps = gcc\n  restat = 1\n"))
+
+
+class Stamps(BuildCase):
+    RECIPES = [f"{BUILD} --stamp done", f"{BUILD} --depfile-target done && touch done"]
+    runs = Depfile.runs
+
+    def check_each_recipe(self, command, file, text):
+        self.env["SP"], self.command = PROGRAM, command
+        self.family_that_is_saved_meanwhile()
+        for recipe in self.RECIPES:
+            with self.subTest(recipe):
+                self.env["XDG_CACHE_HOME"] += "-next"  # or nothing would be compiled
+                self.write(file, text.format(recipe))
+                self.check_saves_during_builds(self.runs, "out")
+
+    def test_make(self):
+        self.check_each_recipe("make", "Makefile", "done:\n\t@echo ran; {}\n-include out.d\n")
+
+    def test_ninja(self):
+        self.check_each_recipe("ninja", "build.ninja", "rule r\n  command = echo ran; {}\n  depfile = out.d\n"
+                                                       "  deps = gcc\n  restat = 1\nbuild done: r\n")
 
 
 class JobServer(BuildCase):

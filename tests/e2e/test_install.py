@@ -5,6 +5,7 @@ import tarfile
 import time
 import unittest
 
+from builds import BuildCase
 from harness import PROGRAM, ROOT, SANITIZERS, Case
 
 IS_CHECKOUT = (ROOT / ".git").exists()
@@ -117,6 +118,40 @@ class CMake(Installing):
         self.assertEqual(build("#define TINT 0.75\n"), (True, True))
         self.assertIn("0.75", self.tool("my build/game").stdout)
         self.assertTrue((self.folder / "my build/fx.shaders/glsl.pack").is_file())
+
+    def test_makefiles(self):
+        self.drive("Unix Makefiles")
+
+    def test_ninja(self):
+        self.drive("Ninja")
+
+
+class CMakeDependencies(Installing, BuildCase):
+    def configure(self, generator):
+        """Returns a function that builds, and tells whether the shaders' step ran."""
+        self.make("install", f"PREFIX={self.folder}/prefix")
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(game NONE)\n"
+                                     "find_package(shaderperm REQUIRED)\nshaderperm_add_shaders(fx MANIFEST m.json)\n")
+        self.tool("cmake", "-G", generator, "-S", ".", "-B", "my = build", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        return lambda: "Building shaders" in self.tool("cmake", "--build", "my = build").stdout
+
+    def drive(self, generator):
+        self.family_that_is_saved_meanwhile()
+        run = self.configure(generator)
+        self.check_saves_during_builds(run, "my = build/fx.shaders")
+        names = [f"d{mark}e/a{mark}b.ush" for mark in [*":=#$%;|*[]&'() \u00e9", ": ", "$(x)"]]
+        time.sleep(0.05)
+        for name in names:
+            self.write(name, "")
+        self.family("".join(f'#include "{name}"\n' for name in names) + "float4 main() : SV_Target { return 1; }")
+        self.assertEqual([run(), run()], [True, False])
+        for name in names:
+            with self.subTest(name):
+                time.sleep(0.05)
+                self.write(name, "// edited")
+                self.assertEqual([run(), run()], [True, False])
+        (self.folder / names[0]).unlink()
+        self.assertNotEqual(self.tool("cmake", "--build", "my = build", status=None).returncode, 0)
 
     def test_makefiles(self):
         self.drive("Unix Makefiles")
