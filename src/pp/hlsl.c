@@ -22,12 +22,12 @@ bool sp_hlsl_is_resource_type(const char *type)
         "SubpassInputMS",   "RaytracingAccelerationStructure",
     };
     for (size_t i = 0; i < SP_COUNT_OF(accesses); i++) {
-        if (sp_starts_with(type, accesses[i]))
+        if (*type == *accesses[i] && sp_starts_with(type, accesses[i]))
             type += strlen(accesses[i]);
     }
     size_t length = strcspn(type, " <");
     for (size_t i = 0; i < SP_COUNT_OF(kinds); i++) {
-        if (strncmp(type, kinds[i], length) == 0 && !kinds[i][length])
+        if (*type == *kinds[i] && strncmp(type, kinds[i], length) == 0 && !kinds[i][length])
             return true;
     }
     return false;
@@ -46,7 +46,7 @@ bool sp_hlsl_is_numeric_type(const char *name)
         "float64_t",  "int16_t",    "int32_t",  "int64_t",  "uint16_t",  "uint32_t",  "uint64_t",
     };
     for (size_t i = 0; i < SP_COUNT_OF(scalars); i++) {
-        if (!sp_starts_with(name, scalars[i]))
+        if (*name != *scalars[i] || !sp_starts_with(name, scalars[i]))
             continue;
         const char *shape = name + strlen(scalars[i]);
         if (!shape[0] || (is_size(shape[0]) &&

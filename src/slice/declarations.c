@@ -5,25 +5,45 @@
 #include "slice/grammar.h"
 
 #include <string.h>
+#include <strings.h>
+
+/* Past this many structs and namespaces within each other, nothing is stripped. */
+enum { MAX_SCOPE_DEPTH = 8 };
+
+/* A struct or namespace that is open. */
+typedef struct {
+    SpScanState resumed; /* for its closing brace */
+    uint32_t declaration;
+    uint32_t outer, depth;
+} Scope;
 
 typedef struct {
     SpScanState state;
     uint32_t declaration;
+    uint32_t scope; /* an index; the first stands for the top level */
     SpSet when;
 } Scanner;
 typedef SP_VEC(Scanner) Scanners;
 
 typedef struct {
+    uint8_t word;         /* 1 + its SpWordKind, once known */
+    uint32_t latest_need; /* 1 + an index, so that a repeated name is recorded once */
+} AtomFacts;
+
+typedef struct {
     SpOutline *outline;
     SpSpace *space;
     SpAtoms *atoms;
-    SpAtom entry;
+    SpAtom entry, static_;
     /* Loose uniforms share one cbuffer, whose offsets depend on them all. So each declares and uses
      * this name, which a `uniform` parameter uses too. */
     SpAtom uniform;
-    uint8_t *words; /* by atom: 1 + its SpWordKind, once known */
+    /* glslang runs the initialiser of a function's static even if nobody calls the function. */
+    bool runs_dead_statics;
+    AtomFacts *facts; /* by atom, for those of tokens */
     SpSet after_dot;
     Scanners scanners, next;
+    SP_VEC(Scope) scopes;
 } Scan;
 
 static uint32_t group_of(SpOutline *outline, uint32_t index)
@@ -44,107 +64,272 @@ static uint32_t merge(SpOutline *outline, uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-static void add_scanner(Scan *scan, Scanner added)
+static bool are_scopes_alike(const Scan *scan, uint32_t a, uint32_t b)
 {
-    if (!added.when)
+    for (const Scope *all = scan->scopes.items; a != b; a = all[a].outer, b = all[b].outer)
+        if (!a || !b || memcmp(&all[a].resumed, &all[b].resumed, sizeof all->resumed) != 0)
+            return false;
+    return true;
+}
+
+static void merge_scanners(Scan *scan, Scanner *kept, const Scanner *added)
+{
+    kept->when = sp_or(scan->space, kept->when, added->when);
+    kept->declaration = merge(scan->outline, kept->declaration, added->declaration);
+    const Scope *all = scan->scopes.items;
+    for (uint32_t a = kept->scope, b = added->scope; a != b; a = all[a].outer, b = all[b].outer)
+        merge(scan->outline, all[a].declaration, all[b].declaration);
+}
+
+static void add_scanner(Scan *scan, const Scanner *added)
+{
+    if (!added->when)
         return;
-    if (!sp_scan_may_continue(&added.state))
-        added.declaration = SP_NO_DECLARATION;
     SP_EACH (scanner, scan->next) {
-        if (memcmp(&scanner->state, &added.state, sizeof added.state) == 0) {
-            scanner->when = sp_or(scan->space, scanner->when, added.when);
-            scanner->declaration = merge(scan->outline, scanner->declaration, added.declaration);
+        if (memcmp(&scanner->state, &added->state, sizeof added->state) == 0 &&
+            are_scopes_alike(scan, scanner->scope, added->scope)) {
+            merge_scanners(scan, scanner, added);
             return;
         }
     }
-    SP_PUSH(scan->next, added);
+    SP_PUSH(scan->next, *added);
 }
 
 static SpWordKind word_of(Scan *scan, const SpToken *token)
 {
-    uint8_t *word = &scan->words[token->text];
+    uint8_t *word = &scan->facts[token->text].word;
     if (!*word)
         *word = 1 + sp_classify_word(sp_atom_text(scan->atoms, token->text), token->kind);
     return *word - 1;
 }
 
-static void step(Scan *scan, Scanner scanner, uint32_t index)
+static void widen(const Scan *scan, SpSet *set, const Scanner *scanner)
 {
-    SpOutline *outline = scan->outline;
-    const SpToken *token = &outline->family->tokens.items[index];
-    if (scanner.declaration == SP_NO_DECLARATION ||
-        (sp_scan_is_between(&scanner.state) && token->text != SP_ATOM_SEMICOLON)) {
-        scanner.declaration = (uint32_t)outline->declarations.count;
-        SP_PUSH(outline->declarations, (SpDeclaration){.merged_into = scanner.declaration});
-    }
-    outline->declaration[index] = merge(outline, outline->declaration[index], scanner.declaration);
-
-    unsigned found = sp_scan_step(&scanner.state, token, word_of(scan, token));
-    if (found & SP_SCAN_DECLARES)
-        SP_PUSH(outline->declared,
-                (SpMention){token->text, scanner.when, scanner.declaration, index});
-    if (found & SP_SCAN_UNIFORM) {
-        SP_PUSH(outline->declared,
-                (SpMention){scan->uniform, scanner.when, scanner.declaration, index});
-        SP_PUSH(outline->used, SP_LAST(outline->declared));
-    }
-    if (found & SP_SCAN_KEEP) {
-        SpSet *kept = &outline->declarations.items[scanner.declaration].kept;
-        *kept = sp_or(scan->space, *kept, scanner.when);
-    }
-    if (found & SP_SCAN_UNRECOGNISED && token->text == scan->entry)
-        outline->unclear = sp_or(scan->space, outline->unclear, scanner.when);
-    if (found & SP_SCAN_UNBALANCED)
-        outline->unbalanced = sp_or(scan->space, outline->unbalanced, scanner.when);
-    add_scanner(scan, scanner);
+    *set = sp_or(scan->space, *set, scanner->when);
 }
 
-/* A name after a dot is a member. A string may name a function, as in [patchconstantfunc("F")]. */
-static void record_use(Scan *scan, uint32_t index)
+static void keep(const Scan *scan, const Scanner *scanner)
+{
+    widen(scan, &scan->outline->declarations.items[scanner->declaration].kept, scanner);
+}
+
+static SpMention mention_by(const Scan *scan, const Scanner *scanner, uint32_t token)
+{
+    return (SpMention){scan->outline->family->tokens.items[token].text, scanner->when,
+                       scanner->declaration, token, SP_NO_DECLARATION};
+}
+
+static void begin_declaration(Scan *scan, Scanner *scanner)
+{
+    SpOutline *outline = scan->outline;
+    scanner->declaration = (uint32_t)outline->declarations.count;
+    SP_PUSH(outline->declarations, (SpDeclaration){.merged_into = scanner->declaration});
+    if (scanner->scope)
+        SP_PUSH(outline->needs, (SpNeed){SP_NEEDS_SCOPE, scanner->when, scanner->declaration,
+                                         scan->scopes.items[scanner->scope].declaration, 0});
+}
+
+static void open_scope(Scan *scan, Scanner *scanner)
+{
+    uint32_t depth = scan->scopes.items[scanner->scope].depth + 1;
+    if (depth > MAX_SCOPE_DEPTH) {
+        widen(scan, &scan->outline->unbalanced, scanner);
+        return;
+    }
+    SP_PUSH(scan->scopes, (Scope){scanner->state, scanner->declaration, scanner->scope, depth});
+    scanner->scope = (uint32_t)scan->scopes.count - 1;
+    scanner->state = (SpScanState){0};
+}
+
+/* A member that the brace cuts short stays, for the compiler to report. */
+static void close_scope(Scan *scan, Scanner *scanner)
+{
+    const Scope *scope = &scan->scopes.items[scanner->scope];
+    if (!sp_scan_is_between(&scanner->state))
+        merge(scan->outline, scanner->declaration, scope->declaration);
+    *scanner = (Scanner){scope->resumed, scope->declaration, scope->outer, scanner->when};
+}
+
+static bool marks_entry_point(const Scan *scan, uint32_t index)
+{
+    const SpFamily *family = scan->outline->family;
+    return family->shader->stage == SP_STAGE_LIBRARY &&
+           !strcasecmp(sp_atom_text(scan->atoms, family->tokens.items[index].text), "shader");
+}
+
+static void record_global(Scan *scan, const Scanner *scanner, uint32_t index, SpScanned found)
+{
+    SpOutline *outline = scan->outline;
+    if (found.declared)
+        SP_PUSH(outline->declared, mention_by(scan, scanner, found.declared - 1));
+    if (found.flags & SP_SCAN_ATTRIBUTE && marks_entry_point(scan, index)) {
+        SP_PUSH(outline->declared, mention_by(scan, scanner, index));
+        SP_LAST(outline->declared).name = scan->entry;
+    }
+    if (found.flags & SP_SCAN_UNIFORM) {
+        SP_PUSH(outline->declared, mention_by(scan, scanner, index));
+        SP_LAST(outline->declared).name = scan->uniform;
+        SP_PUSH(outline->needs, (SpNeed){SP_NEEDS_NAME, scanner->when, scanner->declaration,
+                                         SP_NO_DECLARATION, scan->uniform});
+    }
+    if (found.flags & SP_SCAN_STAYS)
+        keep(scan, scanner);
+    if (found.flags & SP_SCAN_UNRECOGNISED &&
+        outline->family->tokens.items[index].text == scan->entry)
+        widen(scan, &outline->unclear, scanner);
+}
+
+/* All but a method becomes part of the struct, by a name or by braces of its own. */
+static void record_member(Scan *scan, const Scanner *scanner, SpScanned found)
+{
+    SpOutline *outline = scan->outline;
+    uint32_t owner = scan->scopes.items[scanner->scope].declaration;
+    if (found.declared && found.flags & SP_SCAN_FUNCTION) {
+        SpMention method = mention_by(scan, scanner, found.declared - 1);
+        method.owner = owner;
+        SP_PUSH(outline->declared, method);
+        SP_PUSH(outline->needs,
+                (SpNeed){SP_OFFERS_METHOD, method.when, owner, method.declaration, method.name});
+    } else if (found.declared || found.flags & SP_SCAN_STAYS || scanner->state.block) {
+        merge(outline, scanner->declaration, owner);
+    }
+}
+
+static void record_effects(Scan *scan, const Scanner *scanner, SpScanned found)
+{
+    if (found.flags & SP_SCAN_LOCAL && !scan->runs_dead_statics)
+        return;
+    if (found.flags & SP_SCAN_EFFECT)
+        keep(scan, scanner);
+    if (found.called)
+        SP_PUSH(scan->outline->called, mention_by(scan, scanner, found.called - 1));
+}
+
+static void step(Scan *scan, Scanner *scanner, uint32_t index)
 {
     SpOutline *outline = scan->outline;
     const SpToken *token = &outline->family->tokens.items[index];
-    SpSet when = outline->when[index];
-    SpMention use = {token->text, sp_minus(scan->space, when, scan->after_dot),
-                     outline->declaration[index], index};
-    if (token->kind == SP_TOKEN_STRING) {
-        const char *quoted = sp_atom_text(scan->atoms, token->text);
-        use.name = sp_atom_n(scan->atoms, quoted + 1, strlen(quoted) - 2);
+    if (scanner->scope && !scanner->state.depth && token->text == SP_ATOM_CLOSE_BRACE)
+        close_scope(scan, scanner);
+    else if (scanner->declaration == SP_NO_DECLARATION ||
+             (sp_scan_is_between(&scanner->state) && token->text != SP_ATOM_SEMICOLON))
+        begin_declaration(scan, scanner);
+    outline->declaration[index] = merge(outline, outline->declaration[index], scanner->declaration);
+    if (sp_scan_is_in_function(&scanner->state) && token->text != scan->static_ &&
+        !sp_opens_bracket(token->text) && !sp_closes_bracket(token->text))
+        return;
+
+    SpScanned found = sp_scan_step(&scanner->state, token, index, word_of(scan, token));
+    if (scan->scopes.items[scanner->scope].resumed.block == SP_WORD_STRUCT)
+        record_member(scan, scanner, found);
+    else
+        record_global(scan, scanner, index, found);
+    record_effects(scan, scanner, found);
+    if (found.flags & SP_SCAN_UNBALANCED)
+        widen(scan, &outline->unbalanced, scanner);
+    if (found.flags & SP_SCAN_OPENS_SCOPE)
+        open_scope(scan, scanner);
+    if (!sp_scan_may_continue(&scanner->state))
+        scanner->declaration = SP_NO_DECLARATION;
+}
+
+static void add_need(Scan *scan, SpNeed need)
+{
+    SpOutline *outline = scan->outline;
+    uint32_t *latest = &scan->facts[need.name].latest_need;
+    if (!need.when || (*latest && !memcmp(&outline->needs.items[*latest - 1], &need, sizeof need)))
+        return;
+    SP_PUSH(outline->needs, need);
+    *latest = (uint32_t)outline->needs.count;
+}
+
+/* A string may name a function, as in [patchconstantfunc("F")]. */
+static void record_string(Scan *scan, const SpToken *token, SpNeed need)
+{
+    const char *quoted = sp_atom_text(scan->atoms, token->text);
+    const char *name = (strrchr(quoted, ':') ?: quoted) + 1;
+    if (!*name || strchr(name, ' '))
+        return;
+    need.name = sp_atom_n(scan->atoms, name, strlen(name) - 1);
+    SP_PUSH(scan->outline->needs, need);
+}
+
+/* A name after a dot is a member, unless it is the scope of one, as in `s.Base::Method()`. */
+static void record_name(Scan *scan, uint32_t index, SpNeed need)
+{
+    const SpTokens *tokens = &scan->outline->family->tokens;
+    if (scan->after_dot &&
+        (index + 1 == tokens->count || tokens->items[index + 1].text != SP_ATOM_SCOPE)) {
+        SpNeed member = need;
+        member.kind = SP_NEEDS_MEMBER_NAME;
+        member.when = sp_and(scan->space, need.when, scan->after_dot);
+        add_need(scan, member);
+        need.when = sp_minus(scan->space, need.when, member.when);
     }
-    if (use.when && (token->kind == SP_TOKEN_STRING || token->kind == SP_TOKEN_NAME))
-        SP_PUSH(outline->used, use);
-    scan->after_dot = token->text == SP_ATOM_DOT ? sp_or(scan->space, scan->after_dot, when)
-                                                 : sp_minus(scan->space, scan->after_dot, when);
+    add_need(scan, need);
+}
+
+static void record_use(Scan *scan, uint32_t index)
+{
+    const SpOutline *outline = scan->outline;
+    const SpToken *token = &outline->family->tokens.items[index];
+    SpNeed need = {SP_NEEDS_NAME, outline->when[index], outline->declaration[index],
+                   SP_NO_DECLARATION, token->text};
+    if (token->kind == SP_TOKEN_STRING)
+        record_string(scan, token, need);
+    else if (token->kind == SP_TOKEN_NAME)
+        record_name(scan, index, need);
+    if (token->text == SP_ATOM_DOT)
+        scan->after_dot = sp_or(scan->space, scan->after_dot, need.when);
+    else if (scan->after_dot)
+        scan->after_dot = sp_minus(scan->space, scan->after_dot, need.when);
 }
 
 static void scan_token(Scan *scan, uint32_t index)
 {
+    /* Most tokens are for just the permutations of one scanner. */
+    SP_EACH (scanner, scan->scanners) {
+        if (scanner->when == scan->outline->when[index]) {
+            step(scan, scanner, index);
+            return;
+        }
+    }
     scan->next.count = 0;
     SP_EACH (scanner, scan->scanners) {
         Scanner moving = *scanner, staying = *scanner;
         moving.when = sp_and(scan->space, scanner->when, scan->outline->when[index]);
         staying.when = sp_minus(scan->space, scanner->when, moving.when);
-        add_scanner(scan, staying);
+        add_scanner(scan, &staying);
         if (moving.when)
-            step(scan, moving, index);
+            step(scan, &moving, index);
+        add_scanner(scan, &moving);
     }
     Scanners spare = scan->scanners;
     scan->scanners = scan->next;
     scan->next = spare;
-    record_use(scan, index);
+}
+
+static void settle(SpOutline *outline, uint32_t *declaration)
+{
+    if (*declaration != SP_NO_DECLARATION)
+        *declaration = group_of(outline, *declaration);
 }
 
 /* Makes everything refer to the declaration that stands for its group. */
 static void settle_groups(SpOutline *outline)
 {
-    for (size_t i = 0; i < outline->family->tokens.count; i++) {
-        if (outline->declaration[i] != SP_NO_DECLARATION)
-            outline->declaration[i] = group_of(outline, outline->declaration[i]);
+    for (size_t i = 0; i < outline->family->tokens.count; i++)
+        settle(outline, &outline->declaration[i]);
+    SP_EACH (mention, outline->declared) {
+        settle(outline, &mention->declaration);
+        settle(outline, &mention->owner);
     }
-    SP_EACH (mention, outline->declared)
-        mention->declaration = group_of(outline, mention->declaration);
-    SP_EACH (mention, outline->used)
-        mention->declaration = group_of(outline, mention->declaration);
+    SP_EACH (mention, outline->called)
+        settle(outline, &mention->declaration);
+    SP_EACH (need, outline->needs) {
+        settle(outline, &need->declaration);
+        settle(outline, &need->other);
+    }
     for (uint32_t i = 0; i < outline->declarations.count; i++) {
         SpDeclaration *group = &outline->declarations.items[group_of(outline, i)];
         group->kept =
@@ -158,10 +343,15 @@ void sp_outline_scan(SpOutline *outline, SpFamily *family, SpSet within)
     outline->family = family;
     outline->when = sp_calloc(count, sizeof *outline->when);
     outline->declaration = sp_calloc(count, sizeof *outline->declaration);
-    Scan scan = {outline, family->space, family->atoms,
+    Scan scan = {outline,
+                 family->space,
+                 family->atoms,
                  sp_atom(family->atoms, family->shader->entry),
-                 .uniform = sp_atom(family->atoms, "uniform")};
-    scan.words = sp_calloc(family->atoms->entries.count, 1);
+                 .static_ = sp_atom(family->atoms, "static"),
+                 .uniform = sp_atom(family->atoms, "uniform"),
+                 .runs_dead_statics = family->shader->options.front_end_kind != SP_FRONT_NATIVE};
+    scan.facts = sp_calloc(family->atoms->entries.count, sizeof *scan.facts);
+    SP_PUSH(scan.scopes, (Scope){0});
     SP_PUSH(scan.scanners, (Scanner){.declaration = SP_NO_DECLARATION, .when = within});
 
     for (uint32_t i = 0; i < count; i++) {
@@ -171,16 +361,19 @@ void sp_outline_scan(SpOutline *outline, SpFamily *family, SpSet within)
                                : sp_and(family->space, token->when, within);
         outline->declaration[i] = SP_NO_DECLARATION;
         if (outline->when[i] && token->kind != SP_TOKEN_PRAGMA &&
-            !sp_space_overflowed(family->space))
+            !sp_space_overflowed(family->space)) {
             scan_token(&scan, i);
+            record_use(&scan, i);
+        }
     }
     SP_EACH (scanner, scan.scanners) {
-        if (!sp_scan_is_between(&scanner->state))
-            outline->unbalanced = sp_or(family->space, outline->unbalanced, scanner->when);
+        if (scanner->scope || !sp_scan_is_between(&scanner->state))
+            widen(&scan, &outline->unbalanced, scanner);
     }
     if (!sp_space_overflowed(family->space))
         settle_groups(outline);
-    free(scan.words);
+    free(scan.facts);
+    SP_VEC_FREE(scan.scopes);
     SP_VEC_FREE(scan.scanners);
     SP_VEC_FREE(scan.next);
 }
@@ -191,5 +384,6 @@ void sp_outline_free(SpOutline *outline)
     free(outline->declaration);
     SP_VEC_FREE(outline->declarations);
     SP_VEC_FREE(outline->declared);
-    SP_VEC_FREE(outline->used);
+    SP_VEC_FREE(outline->called);
+    SP_VEC_FREE(outline->needs);
 }

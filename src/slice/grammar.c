@@ -15,10 +15,37 @@ typedef enum {
     BLOCK_NAME,
     BLOCK_HEAD,
     BLOCK_BODY,
+    USING,
+    OPAQUE, /* known, but with nothing more to find: an operator or an assertion */
     UNKNOWN,
 } Phase;
 
 typedef enum { NO_STATIC, BEFORE_VALUE, IN_VALUE } Effects;
+
+/* Flags that sp_scan_step turns into tokens. */
+enum { DECLARES_THIS = 1 << 16, DECLARES_NAME = 1 << 17, CALLS = 1 << 18 };
+
+/* `list` has a space before and after each word. */
+static bool is_listed(const char *list, const char *text)
+{
+    size_t length = strlen(text);
+    for (const char *at = list; (at = strstr(at, text)); at++) {
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    }
+    return false;
+}
+
+bool sp_is_pure_intrinsic(const char *name)
+{
+    return is_listed(
+        " abs acos all and any asdouble asfloat asfloat16 asin asint asint16 atan atan2 ceil clamp "
+        "cos cosh countbits cross degrees determinant distance dot exp exp2 f16tof32 f32tof16 "
+        "firstbithigh firstbitlow floor fma fmod frac ldexp length lerp log log10 log2 mad max min "
+        "mul normalize or pow radians rcp reflect refract reversebits round rsqrt saturate select "
+        "sign sin sinh sizeof smoothstep sqrt step tan tanh transpose trunc ",
+        name);
+}
 
 SpWordKind sp_classify_word(const char *text, SpTokenKind kind)
 {
@@ -29,7 +56,8 @@ SpWordKind sp_classify_word(const char *text, SpTokenKind kind)
         {SP_WORD_QUALIFIER,
          " const uniform extern inline precise volatile shared export row_major column_major "
          "unsigned snorm "
-         "unorm globallycoherent nointerpolation linear centroid noperspective template "},
+         "unorm globallycoherent nointerpolation linear centroid noperspective template "
+         "typename reordercoherent "},
         {SP_WORD_STATIC, " static "},
         {SP_WORD_NOT_UNIFORM, " groupshared typedef "},
         {SP_WORD_STRUCT, " struct class interface "},
@@ -38,17 +66,17 @@ SpWordKind sp_classify_word(const char *text, SpTokenKind kind)
         {SP_WORD_NAMESPACE, " namespace "},
         {SP_WORD_TECHNIQUE, " technique technique10 technique11 "},
         {SP_WORD_PLACEMENT, " register packoffset "},
-        {SP_WORD_UNSUPPORTED, " operator using layout "},
+        {SP_WORD_USING, " using "},
+        {SP_WORD_OPERATOR, " operator "},
+        {SP_WORD_ASSERTION, " _Static_assert static_assert "},
+        {SP_WORD_UNSUPPORTED, " layout "},
         {SP_WORD_ASSIGNMENT, " ++ -- += -= *= /= %= &= |= ^= <<= >>= "},
     };
     if (kind != SP_TOKEN_NAME && kind != SP_TOKEN_PUNCTUATOR)
         return SP_WORD_NONE;
-    size_t length = strlen(text);
     for (size_t i = 0; i < SP_COUNT_OF(table); i++) {
-        for (const char *at = table[i].spellings; (at = strstr(at, text)); at++) {
-            if (at[-1] == ' ' && at[length] == ' ')
-                return table[i].word;
-        }
+        if (is_listed(table[i].spellings, text))
+            return table[i].word;
     }
     if (kind == SP_TOKEN_PUNCTUATOR)
         return SP_WORD_NONE;
@@ -67,43 +95,71 @@ bool sp_scan_may_continue(const SpScanState *state)
     return state->phase != BETWEEN;
 }
 
+bool sp_scan_is_in_function(const SpScanState *state)
+{
+    return state->phase == FUNCTION && state->depth && state->effects == NO_STATIC;
+}
+
 static bool is_qualifier(SpWordKind word)
 {
     return word >= SP_WORD_QUALIFIER && word <= SP_WORD_NOT_UNIFORM;
 }
 
-/* A global's initialiser runs before the entry point, and so does that of a static in a function
- * that nobody calls. True if this token may give one a side effect. */
-static bool has_effect(SpScanState *state, const SpToken *token, SpWordKind word)
+static unsigned step_in_initialiser(SpScanState *state, const SpToken *token, uint32_t index,
+                                    SpWordKind word)
 {
-    bool after_callee = state->after_callee;
-    state->after_callee = false;
-    if (state->effects == IN_VALUE) {
-        state->after_callee = (token->kind == SP_TOKEN_NAME && word != SP_WORD_NUMERIC_TYPE) ||
-                              token->text == SP_ATOM_GREATER || token->text == SP_ATOM_SHIFT_RIGHT;
-        if (token->text == SP_ATOM_SEMICOLON)
-            state->effects = NO_STATIC;
-        return word == SP_WORD_ASSIGNMENT || token->text == SP_ATOM_ASSIGN ||
-               (token->text == SP_ATOM_OPEN_PAREN && after_callee);
-    }
+    bool after_callee = state->callee;
+    bool may_be_called = (token->kind == SP_TOKEN_NAME && word != SP_WORD_NUMERIC_TYPE) ||
+                         token->text == SP_ATOM_GREATER || token->text == SP_ATOM_SHIFT_RIGHT;
+    state->callee = may_be_called ? index + 1 : 0;
+    if (token->text == SP_ATOM_SEMICOLON)
+        state->effects = NO_STATIC;
+    if (word == SP_WORD_ASSIGNMENT || token->text == SP_ATOM_ASSIGN)
+        return SP_SCAN_EFFECT;
+    return token->text == SP_ATOM_OPEN_PAREN && after_callee ? CALLS : 0;
+}
+
+/* Follows the initialisers of globals and statics, which may run though nothing names them. */
+static unsigned find_effects(SpScanState *state, const SpToken *token, uint32_t index,
+                             SpWordKind word)
+{
+    if (state->effects == IN_VALUE)
+        return step_in_initialiser(state, token, index, word);
     if (state->effects == BEFORE_VALUE) {
         if (token->text == SP_ATOM_ASSIGN)
             state->effects = IN_VALUE;
         else if (token->text == SP_ATOM_SEMICOLON || token->text == SP_ATOM_OPEN_BRACE)
             state->effects = NO_STATIC;
-        return word == SP_WORD_STRUCT; /* its braces would hide the initialiser */
+        /* Its braces would hide the initialiser. */
+        return word == SP_WORD_STRUCT ? SP_SCAN_EFFECT : 0;
     }
     if (word == SP_WORD_STATIC && state->depth)
         state->effects = BEFORE_VALUE;
-    return false;
+    return 0;
+}
+
+static unsigned take_name(SpScanState *state)
+{
+    bool is_pending = state->name;
+    state->name = 0;
+    return is_pending ? DECLARES_NAME : 0;
 }
 
 static unsigned give_up(SpScanState *state, const SpToken *token)
 {
+    unsigned found = take_name(state);
     *state = (SpScanState){.depth = state->depth, .phase = UNKNOWN};
     if (token->text == SP_ATOM_SEMICOLON)
         state->phase = BETWEEN;
-    return SP_SCAN_KEEP | SP_SCAN_UNIFORM | SP_SCAN_UNRECOGNISED;
+    return found | SP_SCAN_STAYS | SP_SCAN_UNIFORM | SP_SCAN_UNRECOGNISED;
+}
+
+/* Nothing names an operator. One that is defined outside its struct is live with that. */
+static unsigned begin_opaque(SpScanState *state)
+{
+    unsigned found = take_name(state);
+    *state = (SpScanState){.phase = OPAQUE};
+    return found ? found : SP_SCAN_STAYS;
 }
 
 static unsigned finish(SpScanState *state)
@@ -123,8 +179,12 @@ static unsigned step_in_angles(SpScanState *state, const SpToken *token)
     return 0;
 }
 
-static unsigned step_in_head(SpScanState *state, const SpToken *token, SpWordKind word)
+static unsigned step_in_head(SpScanState *state, const SpToken *token, uint32_t index,
+                             SpWordKind word)
 {
+    bool is_name = word >= SP_WORD_NAME && word <= SP_WORD_RESOURCE_TYPE;
+    bool after_scope = state->after_scope;
+    state->after_scope = token->text == SP_ATOM_SCOPE;
     if (state->angles || token->text == SP_ATOM_LESS)
         return step_in_angles(state, token);
     if (is_qualifier(word)) {
@@ -133,21 +193,39 @@ static unsigned step_in_head(SpScanState *state, const SpToken *token, SpWordKin
         state->has_type = false;
     } else if (token->text == SP_ATOM_SEMICOLON && state->block) {
         return finish(state);
-    } else if (state->has_type && word >= SP_WORD_NAME && word <= SP_WORD_RESOURCE_TYPE) {
+    } else if (word == SP_WORD_OPERATOR || word == SP_WORD_ASSERTION) {
+        return begin_opaque(state);
+    } else if (state->has_type && is_name) {
         state->phase = NAMED;
         state->has_name = true;
-        return SP_SCAN_DECLARES;
-    } else if (!state->has_type && word >= SP_WORD_NAME && word <= SP_WORD_RESOURCE_TYPE) {
+        state->name = index + 1;
+    } else if (is_name) {
         state->has_type = true;
-        state->is_not_uniform |= word == SP_WORD_RESOURCE_TYPE;
+        state->is_not_uniform |= word == SP_WORD_RESOURCE_TYPE && !after_scope;
+    } else if (!state->has_type && word == SP_WORD_USING) {
+        *state = (SpScanState){.phase = USING};
     } else if (!state->has_type && word >= SP_WORD_STRUCT && word <= SP_WORD_TECHNIQUE) {
         state->phase = BLOCK_NAME;
         state->block = word;
-        return word == SP_WORD_NAMESPACE ? SP_SCAN_UNIFORM : 0;
     } else if (state->has_type || token->text != SP_ATOM_OPEN_BRACKET) {
         return give_up(state, token);
     }
     return 0;
+}
+
+/* using namespace N;  using N::name;  using name = type; */
+static unsigned step_in_using(SpScanState *state, const SpToken *token, uint32_t index,
+                              SpWordKind word)
+{
+    if (token->text == SP_ATOM_SEMICOLON || token->text == SP_ATOM_ASSIGN) {
+        unsigned found = begin_opaque(state);
+        return token->text == SP_ATOM_SEMICOLON ? found | finish(state) : found;
+    }
+    state->name = token->kind == SP_TOKEN_NAME ? index + 1 : 0;
+    if (word == SP_WORD_NAME || token->text == SP_ATOM_SCOPE)
+        return 0;
+    state->name = 0;
+    return begin_opaque(state);
 }
 
 static unsigned step_in_variable(SpScanState *state, const SpToken *token)
@@ -171,8 +249,7 @@ static unsigned step_in_variable(SpScanState *state, const SpToken *token)
         state->phase = PLACED;
     } else if (state->phase == NAMED && text == SP_ATOM_OPEN_PAREN) {
         *state = (SpScanState){.phase = FUNCTION};
-    } else if (state->phase == NAMED && text == SP_ATOM_SCOPE) {
-        state->phase = HEAD; /* a method, which is live with its struct */
+        return SP_SCAN_FUNCTION;
     } else if (state->phase == NAMED ||
                (token->kind != SP_TOKEN_NAME && text != SP_ATOM_OPEN_PAREN)) {
         return give_up(state, token);
@@ -180,14 +257,27 @@ static unsigned step_in_variable(SpScanState *state, const SpToken *token)
     return 0;
 }
 
-static unsigned step_after_parameters(SpScanState *state, const SpToken *token)
+/* Of `S<T>::name<U>`, only `name` is declared. */
+static unsigned step_after_name(SpScanState *state, const SpToken *token)
+{
+    if (state->name && (state->angles || token->text == SP_ATOM_LESS))
+        return step_in_angles(state, token);
+    if (state->name && token->text == SP_ATOM_SCOPE) {
+        state->phase = HEAD;
+        return 0;
+    }
+    unsigned found = take_name(state);
+    return found | step_in_variable(state, token);
+}
+
+static unsigned step_after_parameters(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     bool wants_semantic = state->has_type;
     state->has_type = token->text == SP_ATOM_COLON;
     if (token->text == SP_ATOM_SEMICOLON)
         return finish(state);
     if (token->text == SP_ATOM_COLON || token->text == SP_ATOM_OPEN_BRACE ||
-        (wants_semantic && token->kind == SP_TOKEN_NAME))
+        word == SP_WORD_QUALIFIER || (wants_semantic && token->kind == SP_TOKEN_NAME))
         return 0;
     return give_up(state, token);
 }
@@ -197,7 +287,9 @@ static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpW
     if (token->text == SP_ATOM_OPEN_BRACE) {
         state->phase = BLOCK_BODY;
         state->has_type = state->block == SP_WORD_ENUM;
-        return 0;
+        return state->block == SP_WORD_STRUCT || state->block == SP_WORD_NAMESPACE
+                   ? SP_SCAN_OPENS_SCOPE
+                   : 0;
     }
     if (token->text == SP_ATOM_SEMICOLON)
         return state->block == SP_WORD_STRUCT ? finish(state) : give_up(state, token);
@@ -208,7 +300,7 @@ static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpW
         if (state->has_type || token->kind != SP_TOKEN_NAME)
             return give_up(state, token);
         state->has_type = true;
-        return state->block == SP_WORD_CBUFFER ? 0 : SP_SCAN_DECLARES;
+        return state->block == SP_WORD_CBUFFER ? 0 : DECLARES_THIS;
     }
     return 0;
 }
@@ -217,17 +309,19 @@ static unsigned step_in_block_head(SpScanState *state, const SpToken *token, SpW
 static unsigned step_in_members(SpScanState *state, const SpToken *token, SpWordKind word)
 {
     if (word >= SP_WORD_CBUFFER && word <= SP_WORD_NAMESPACE)
-        return SP_SCAN_KEEP;
+        return SP_SCAN_STAYS;
     if (token->text == SP_ATOM_SEMICOLON)
         state->has_type = false;
-    if (token->kind != SP_TOKEN_NAME || is_qualifier(word) || word == SP_WORD_PLACEMENT)
+    if (token->kind != SP_TOKEN_NAME || (is_qualifier(word) && !state->has_type) ||
+        word == SP_WORD_PLACEMENT)
         return 0;
     bool is_declared = state->has_type && word != SP_WORD_NUMERIC_TYPE;
     state->has_type = true;
-    return is_declared ? SP_SCAN_DECLARES : 0;
+    return is_declared ? DECLARES_THIS : 0;
 }
 
-static unsigned step_at_top(SpScanState *state, const SpToken *token, SpWordKind word)
+static unsigned step_at_top(SpScanState *state, const SpToken *token, uint32_t index,
+                            SpWordKind word)
 {
     switch ((Phase)state->phase) {
     case BETWEEN:
@@ -235,24 +329,29 @@ static unsigned step_at_top(SpScanState *state, const SpToken *token, SpWordKind
         if (token->text == SP_ATOM_SEMICOLON)
             return finish(state);
         state->phase = HEAD;
-        return step_in_head(state, token, word);
+        return step_in_head(state, token, index, word);
     case HEAD:
-        return step_in_head(state, token, word);
+        return step_in_head(state, token, index, word);
     case NAMED:
+        return step_after_name(state, token);
     case PLACED:
     case VALUE:
         return step_in_variable(state, token);
     case FUNCTION:
-        return step_after_parameters(state, token);
+        return step_after_parameters(state, token, word);
     case BLOCK_NAME:
     case BLOCK_HEAD:
         return step_in_block_head(state, token, word);
+    case USING:
+        return step_in_using(state, token, index, word);
+    case OPAQUE:
+        return token->text == SP_ATOM_SEMICOLON ? finish(state) : 0;
     default:
         return give_up(state, token);
     }
 }
 
-/* After the '}' that closes a top-level body. */
+/* After the '}' that closes a declaration's body. */
 static void close_body(SpScanState *state)
 {
     bool names_may_follow = state->block == SP_WORD_STRUCT || state->block == SP_WORD_ENUM;
@@ -263,25 +362,37 @@ static void close_body(SpScanState *state)
                                .is_not_uniform = state->is_not_uniform};
     else if (state->phase == BLOCK_BODY || state->phase == UNKNOWN)
         *state = (SpScanState){.phase = AFTER_BLOCK};
-    else if (state->phase == FUNCTION)
+    else if (state->phase == FUNCTION || state->phase == OPAQUE)
         *state = (SpScanState){0};
 }
 
-unsigned sp_scan_step(SpScanState *state, const SpToken *token, SpWordKind word)
+static unsigned step_in_brackets(SpScanState *state, const SpToken *token, SpWordKind word)
+{
+    bool has_members = state->block == SP_WORD_CBUFFER || state->block == SP_WORD_ENUM;
+    if (state->phase == FUNCTION || state->phase == OPAQUE)
+        return SP_SCAN_LOCAL;
+    if (state->phase == BLOCK_BODY && has_members && state->depth == 1)
+        return step_in_members(state, token, word);
+    if (state->phase == HEAD && !state->has_type && !state->angles)
+        return SP_SCAN_ATTRIBUTE;
+    return state->phase == UNKNOWN ? SP_SCAN_UNRECOGNISED : 0;
+}
+
+SpScanned sp_scan_step(SpScanState *state, const SpToken *token, uint32_t index, SpWordKind word)
 {
     if (sp_closes_bracket(token->text) && !state->depth)
-        return SP_SCAN_UNBALANCED;
-    unsigned found = has_effect(state, token, word) ? SP_SCAN_KEEP : 0;
-    bool has_members = state->block == SP_WORD_CBUFFER || state->block == SP_WORD_ENUM;
-    if (!state->depth)
-        found |= step_at_top(state, token, word);
-    else if (state->phase == BLOCK_BODY && has_members && state->depth == 1)
-        found |= step_in_members(state, token, word);
-    else if (state->phase == UNKNOWN)
-        found |= SP_SCAN_UNRECOGNISED;
+        return (SpScanned){.flags = SP_SCAN_UNBALANCED};
+    uint32_t name = state->name, callee = state->callee;
+    unsigned found = find_effects(state, token, index, word);
+    found |= state->depth ? step_in_brackets(state, token, word)
+                          : step_at_top(state, token, index, word);
 
     state->depth += sp_opens_bracket(token->text) - sp_closes_bracket(token->text);
     if (token->text == SP_ATOM_CLOSE_BRACE && !state->depth)
         close_body(state);
-    return found;
+    return (SpScanned){found & (DECLARES_THIS - 1),
+                       found & DECLARES_THIS   ? index + 1
+                       : found & DECLARES_NAME ? name
+                                               : 0,
+                       found & CALLS ? callee : 0};
 }

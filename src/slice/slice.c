@@ -13,8 +13,9 @@ static const SpToken *nearest_function(const SpOutline *outline, SpSet when)
     const SpToken *nearest = NULL, *last = NULL;
     SP_EACH (mention, outline->declared) {
         const SpToken *name = &family->tokens.items[mention->token];
-        if (mention->name != name->text || mention->token + 1 == family->tokens.count ||
-            name[1].text != SP_ATOM_OPEN_PAREN || !sp_set_meets(family->space, mention->when, when))
+        if (mention->name != name->text || mention->owner != SP_NO_DECLARATION ||
+            mention->token + 1 == family->tokens.count || name[1].text != SP_ATOM_OPEN_PAREN ||
+            !sp_set_meets(family->space, mention->when, when))
             continue;
         const char *text = sp_atom_text(family->atoms, name->text);
         sp_suggest(&suggestion, text);
@@ -53,14 +54,19 @@ static void find_entries(SpSlice *slice, const SpOutline *outline, SpSet within)
     SpSet missing = sp_minus(family->space, within,
                              sp_or(family->space, outline->unclear, outline->unbalanced));
     SP_EACH (mention, outline->declared) {
-        if (mention->name == entry) {
+        if (mention->name == entry && mention->owner == SP_NO_DECLARATION) {
             SP_PUSH(slice->text->entries,
                     (SpOrigin){sp_token_place(family->atoms, &family->tokens.items[mention->token]),
                                mention->when});
             missing = sp_minus(family->space, missing, mention->when);
         }
     }
-    if (missing)
+    if (missing && family->shader->stage == SP_STAGE_LIBRARY)
+        sp_fault(&family->faults, family->space, missing, SP_SHADER_ERROR,
+                 (SpPlace){family->files.items[0].path, 1, 1},
+                 "the library has no entry point; mark each with an attribute such as "
+                 "[shader(\"raygeneration\")]");
+    else if (missing)
         report_missing_entry(slice, outline, missing);
 }
 

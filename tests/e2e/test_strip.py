@@ -131,9 +131,16 @@ class WhatIsKept(StripCase):
         self.assertEqual(codes[0], codes[1])
         self.assert_constants(codes, 1, 1, 17, 19)
 
-    def test_the_helpers_of_a_method_that_is_never_called(self):
-        source = "float Helper() { return 2; }\nstruct S { float v; float Spare() { return Helper(); } };"
-        self.assert_constants(self.build_both_ways(source + returning("((S)44).v"))[1], 44)
+    def test_methods_and_members_of_namespaces(self):
+        source = """float Helper() { return 40; }
+            namespace N { float Spare() { return 1; } float Four() { return 4; } }
+            struct S { float v; float Spare() { return 2; } float Inner() { return Helper(); } float Outer() { return Inner() + v; } };
+            float Use() { S s; s.v = N::Four(); return s.Outer(); }"""
+        self.assert_constants(self.build_both_ways(source + returning("Use()"))[1], 44)
+
+    def test_a_static_that_calls_the_users_own_intrinsic(self):
+        source = "static float Count = 5;\nfloat exp(int v) { Count = 50; return 0; }\nstatic float Spare = exp(1);"
+        self.assert_constants(self.build_both_ways(source + returning("Count"))[1], 50)
 
     def test_pack_matrix_in_place_and_in_the_hash(self):
         pragma = "#if AT == %d\n#pragma pack_matrix(row_major)\n#endif\n"
@@ -152,6 +159,7 @@ class WhatIsDropped(StripCase):
     def test_dead_declarations_do_not_multiply_classes(self):
         for dead in ("float Dead() { return V; }", "struct Dead { float v[V]; };", "static const float Dead = V;",
                      "Texture2D Dead[V];", "cbuffer Dead { float v[V]; }", "typedef float Dead[V];",
+                     "static const float Dead = exp(V);", "float Dead() { static const float k = exp(V); return k * Undeclared; }",
                      "float Ping(float v);\nfloat Pong() { return Ping(V); }\nfloat Ping(float v) { return v; }"):
             with self.subTest(dead):
                 summary = self.build(self.family(dead + returning("x"), {"V": [1, 2, 3]}), "stripped")
@@ -168,3 +176,105 @@ class WhatIsDropped(StripCase):
         self.build(manifest, "stripped")
         summary = self.json("build", manifest, "-o", "whole", "--no-strip", status=1)
         self.assertIn("Undeclared", summary["errors"][0]["message"])
+
+
+class ModernHlsl(harness.Case):
+    """What another compiler is given. In the sources, ‹ and › enclose exactly what must be dropped."""
+
+    def assert_strips(self, marked, body):
+        source = marked + f"\nfloat main() : SV_Target {{ {body} }}\n"
+        script = self.write("keep.sh", '#!/bin/sh\ncp "$1" seen\n')
+        script.chmod(0o755)
+        manifest = self.family(re.sub("[‹›]", "", source), front_end=["./keep.sh", "{input}", "{output}"])
+        self.shaderperm("build", manifest, "-o", "out", "--no-cache", status=2)
+        self.assertEqual(gnu_cpp.tokens(" ".join((self.folder / "seen").read_text().split())),
+                         gnu_cpp.tokens(" ".join(re.sub("(?s)‹.*?›", "", source).split())))
+
+    def test_templates_keep_their_specialisations(self):
+        self.assert_strips("""
+            template <typename T, int N = (3 > 2)> struct Box { typedef T Item; static const int size = N; };
+            template <typename T> struct Box<vector<T, 2>, 1> { typedef T Item; };
+            template <> struct Box<int> { typedef int Item; };
+            template <typename T> typename Box<T>::Item Get(T x) { return x; }
+            template <> float Get<float>(float x) { return 2; }
+            template <typename T> static const T pi = 3;
+            ‹template <typename T> struct Dead { T x; }; template <> struct Dead<int> { };›
+            ‹template <typename T> typename Box<T>::Item Spare(T x) { return x; } template <> int Spare<int>(int x) { return 1; }›
+            """, "return Get(pi<float>);")
+
+    def test_methods_outside_their_struct(self):
+        self.assert_strips("""
+            template <typename T> struct S { T v; static const int k; T Get() const; ‹T Spare();› S operator-(S b); };
+            template <typename T> const int S<T>::k = 1;
+            template <typename T> T S<T>::Get() const { return v; }
+            ‹template <typename T> T S<T>::Spare() { return v; }›
+            template <typename T> S<T> S<T>::operator-(S<T> b) { return b; }
+            ‹struct Dead { Dead operator+(Dead b); }; Dead Dead::operator+(Dead b) { return b; }›
+            """, "S<float> s; return (s - s).Get() + s.k;")
+
+    def test_a_struct_keeps_all_but_unnamed_methods(self):
+        self.assert_strips("""
+            float Scale() { return 2; }
+            ‹float Helper() { return 1; }›
+            struct Base { float Inherited() { return 1; } ‹float Spare() { return Helper(); }› };
+            typedef Base Alias;
+            struct S : Base {
+                uint a : 3, b : 5; [[vk::offset(16)]] float c; enum { X }; struct Inner { int i; ‹void Unused() { }› } inner;
+                using T = float; _Static_assert(true, "");
+                ‹template <typename U> U Other() { return 0; }›
+                template <typename U> U As() { return a; }
+                float operator()(int i) { return Scale(); } float operator[](int i) { return i; } bool operator<(S b) { return true; }
+            };
+            ‹struct Dead { float Inherited() { return Helper(); } };›
+            """, "S s; return s(1) + s.As<float>() + s.Alias::Inherited();")
+
+    def test_namespaces_and_using(self):
+        self.assert_strips("""
+            namespace A { ‹float Spare() { return 0; }› namespace B { float F() { return 1; } enum class E : uint { X, Y }; ‹enum { Z };› } }
+            namespace C { float G() { return 2; } ‹Texture2D Unused;› }
+            namespace { static const float k = 1; }
+            ‹namespace Dead { float H() { return 3; } }›
+            using namespace C; using A::B::F; using Real = float; template <typename T> using Pair = vector<T, 2>;
+            ‹using Dead::H; using Nothing = int;›
+            """, "Pair<Real> p = F() + G() + k + (uint)A::B::E::Y; return p.x;")
+
+    def test_assertions_stay_with_what_they_name(self):
+        self.assert_strips('struct S { int a; }; _Static_assert(sizeof(S) == 4, "size"); ‹float Loose;›', "return 1;")
+
+    def test_loose_uniforms_in_namespaces_keep_their_offsets(self):
+        self.assert_strips("""namespace N { struct Buffer { int x; }; float4 Before; ‹static float Private;› }
+            N::Buffer Next; float Used; ‹[[vk::binding(0)]] Buffer<float> Dead;›""", "return Used;")
+
+    def test_a_member_of_a_cbuffer_that_is_spelt_like_a_qualifier(self):
+        self.assert_strips("cbuffer C { float precise; }", "return precise;")
+
+    def test_deep_nesting_strips_nothing(self):
+        self.assert_strips("namespace N { " * 8 + "‹float Dead() { return 0; }› static float k;" + " }" * 8, "return k;")
+        self.assert_strips("namespace N { " * 9 + "float Dead() { return 0; } static float k;" + " }" * 9, "return k;")
+
+    def sources(self, source, **keys):
+        manifest = self.family(source, {"V": [1, 2, 3]}, front_end="native", **keys)
+        return self.json("build", manifest, "-o", "out", "--target", "spirv", status=None)
+
+    def test_a_struct_whose_head_and_methods_vary(self):
+        source = """struct B { float b; };
+            #if V == 1
+            struct S {
+            #else
+            struct S : B {
+            #endif
+                float Spare() { return V; } float Used() { return 1; } };"""
+        self.assertEqual(self.sources(source + returning("((S)0).Used()"))["distinct_sources"], 2)
+        self.assertEqual(self.sources(source + returning("((S)0).Spare()"))["distinct_sources"], 3)
+
+    def test_native_drops_a_dead_function_with_its_statics(self):
+        source = "float F() { return V; }\nfloat Dead() { static float k = F(); return k; }"
+        self.assertEqual(self.sources(source + returning("x"))["distinct_sources"], 1)
+
+    def test_a_library_starts_at_each_function_with_a_stage(self):
+        source = """RWBuffer<float> Out; float Helper() { return V; }
+            [shader("raygeneration")] void First() { Out[0] = 1; }
+            %s void Second() { Out[0] = Helper(); }"""
+        self.assertEqual(self.sources(source % "", stage="library")["distinct_sources"], 1)
+        self.assertEqual(self.sources(source % '[shader("raygeneration")]', stage="library")["distinct_sources"], 3)
+        self.assertIn("no entry point", self.sources("void main() { }", stage="library")["errors"][0]["message"])
