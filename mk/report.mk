@@ -1,6 +1,6 @@
 # The page of `report` is made of the files in share/report, which go into the program.
 BUILD_PACKAGES += nettle-dev zlib1g-dev
-TEST_PACKAGES += chromium
+TEST_PACKAGES += chromium firefox-esr
 LINT_PACKAGES += node-typescript
 # The archives, so that the other commands start no slower.
 REPORT_LIBS ?= -l:libnettle.a -l:libz.a

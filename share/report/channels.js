@@ -68,7 +68,7 @@ function channelCell(shader, channel, letters) {
     el("span.letters", [...letters].map((letter) => el(`span.${letter}`, letter))),
     el("ul.holdings", items.slice(0, unfolded)),
     channel.total > unfolded && fold([`${figure(channel.total - unfolded)} more`], false, el("ul.holdings", items.slice(unfolded)),
-      unlisted > 0 && note(`${figure(unlisted)} rarer ones show when a permutation is picked.`))), { colspan: letters.length });
+      unlisted > 0 && note(`Picking a permutation shows ${quantity(unlisted, "rarer case")} too.`))), { colspan: letters.length });
 }
 
 /**
@@ -85,7 +85,7 @@ function targetRow(shader, target) {
     cells.push(joined.total ? channelCell(shader, joined, CHANNELS.slice(start, end).join("")) : absentCell("nothing compiles", end - start));
   }
   return el("tr", targetHeading(target.name, target.placements, target.when), cells,
-    width < 4 && absentCell(width ? "not in the format" : "in no permutation", 4 - width));
+    width < 4 && absentCell(width ? "not in the format" : "in no permutation here", 4 - width));
 }
 
 function channelsSection() {
@@ -117,7 +117,9 @@ function pictureSheet(picture) {
       having(el("img"), { src: `data:image/png;base64,${model.images[image]}`, alt: `${target.name}.${views[i]}` }),
       i > 0 && el("span", views[i]))))));
   const words = departures(model.shaders[picture.shader], picture.point);
-  return el("figure", el("figcaption", permutationLink(words.join(", ") || "The default permutation", picture.shader, picture.point)),
+  const { results = [] } = model.shaders[picture.shader];
+  return el("figure", el("figcaption", picture.breaks.map((i) => el(`span.badge.${results[i].verdict}`, "✗ ", results[i].name)),
+    permutationLink(words.join(", ") || "The default permutation", picture.shader, picture.point)),
     el("div.sheet", columns));
 }
 
@@ -128,7 +130,7 @@ function picturesSection() {
     const names = pictureFailures.filter((each) => each.reason === reason).map((each) => model.shaders[each.shader].name);
     return note(`Could not draw ${names.join(", ")}: ${reason}.`);
   });
-  const folds = model.shaders.flatMap((shader, index) => {
+  const folds = faultyFirst.flatMap(([index, shader]) => {
     const own = pictures.filter((picture) => picture.shader === index);
     return own.length ? [shaderFold(shader, [quantity(own.length, "permutation")], false, own.map(pictureSheet))] : [];
   });

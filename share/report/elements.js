@@ -41,6 +41,9 @@ const figure = (count) => count.toLocaleString("en-US");
 /** @type {(count: number, noun: string) => string} */
 const quantity = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @type {(count: number) => string} */
+const moreLeftOut = (count) => `${figure(count)} more ${count === 1 ? "is" : "are"} left out`;
+
 /** @param {string} word a verdict, or a kind of problem */
 const badge = (word) => el(`span.badge.${word}`, word);
 
@@ -59,6 +62,18 @@ function breakable(name, text) {
   return el(name, (text.match(/[^_.]*[_.]+(?=[A-Za-z])|[^]+?(?=\s|$)/g) ?? []).flatMap((part) => [part, el("wbr")]));
 }
 
+/** @type {(name: string, value: string | null) => HTMLElement} */
+const macroChip = (name, value) => el("span.chip", el("code", name), value === null ? " is " : " = ", el("strong", valueText(value)));
+
+/** A scroller that is narrower than its table says so, and takes the keyboard's focus. */
+const overflowWatcher = new ResizeObserver((entries) => requestAnimationFrame(() => {
+  for (const { target } of entries) {
+    const overflows = target.scrollWidth > target.clientWidth + 1;
+    target.previousElementSibling?.toggleAttribute("hidden", !overflows);
+    target.setAttribute("tabindex", overflows ? "0" : "-1");
+  }
+}));
+
 /**
  * @param {string} name as for `el`
  * @param {string[]} headings one that starts with # is over figures
@@ -67,7 +82,9 @@ function breakable(name, text) {
 function table(name, headings, rows) {
   const cells = headings.map((text) =>
     having(text[0] === "#" ? el("th.figure", text.slice(1)) : el("th", text), { scope: "col" }));
-  return el("div.scroller", el(name, el("thead", el("tr", cells)), el("tbody", rows)));
+  const scroller = el("div.scroller", el(name, el("thead", el("tr", cells)), el("tbody", rows)));
+  overflowWatcher.observe(scroller);
+  return el("div", having(el("p.more-columns", "Scroll sideways for more columns →"), { hidden: "" }), scroller);
 }
 
 /** @type {(...children: Child[]) => HTMLElement} */
@@ -118,9 +135,9 @@ function permutationLink(label, shader, point) {
 
 /** @param {Reach} reach */
 function conditionOf(reach) {
-  if (reach.condition === undefined) return el("span.condition", "never");
+  if (reach.condition === undefined) return el("span.condition", isPart ? "nowhere in the selection" : "never");
   const text = model.conditions[reach.condition];
-  if (text === "1") return el("span.condition", "always");
+  if (text === "1") return el("span.condition", isPart ? "throughout the selection" : "always");
   return el("span.condition", "when ", text === null ? "a condition holds that is too long to show" : breakable("code", text));
 }
 

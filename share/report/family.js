@@ -5,12 +5,12 @@ const DEEPEST_INDENT = 8;
 /** @param {Shader} shader */
 function costTable(shader) {
   const most = Math.log(Math.max(2, shader.costs[0].factor)), about = shader.costsAreExact ? "" : "~";
-  return table("table.costs", ["Axis", "#Factor", "", "Sources left if it is fixed at a value"], shader.costs.map((cost) => {
+  return table("table.costs", ["Axis", "#Factor", "", "If it is fixed at a value"], shader.costs.map((cost) => {
     const axis = shader.axes[cost.axis];
     return el("tr", rowHeading(breakable("code", axis.name)),
       el("td.figure", `${about}×${cost.factor.toFixed(2)}`), el("td", bar(Math.log(cost.factor) / most)),
       el("td", axis.values.map((value, i) =>
-        el("span.chip", el("code", valueText(value)), " ", el("strong", about + figure(cost.left[i]))))));
+        el("span.chip", el("code", valueText(value)), " leaves ", el("strong", about + quantity(cost.left[i], "source"))))));
   }));
 }
 
@@ -33,12 +33,15 @@ function linkItem(link) {
 /**
  * @param {number} shader
  * @param {Macro} macro
+ * @param {Child} [heading] in place of its name and values
  */
-function macroFold(shader, macro) {
+function macroFold(shader, macro, heading) {
   const whole = `shaderperm explain ${shellWord(model.manifest)} ${macro.name}`;
   const isCut = macro.links.length < macro.linkCount || macro.values.length < macro.valueCount;
   const values = macro.valueCount > 4 ? quantity(macro.valueCount, "value") : macro.values.map((value) => valueText(value.text)).join(", ");
-  const details = fold([el("code", macro.name), el("span.remark", values)], false);
+  const details = fold([heading || el("code", macro.name),
+    macro.valueCount === 1 ? el("span.badge.constant", isPart ? "constant in the selection" : "constant") : null,
+    !heading && el("span.remark", values)], false);
   details.classList.add("macro");
   details.addEventListener("toggle", () => details.append(el("div",
     el("ul.chain", macro.links.map(linkItem)),
@@ -49,12 +52,14 @@ function macroFold(shader, macro) {
 }
 
 function macrosSection() {
-  const folds = model.shaders.flatMap((shader, index) => !shader.macros.length ? [] : [
-    shaderFold(shader, [quantity(shader.macroCount, "macro")], false,
-      shader.macros.map((macro) => macroFold(index, model.macros[macro])),
-      shader.macroCount > shader.macros.length && note(`${figure(shader.macroCount - shader.macros.length)} more are left out.`))]);
+  const folds = faultyFirst.flatMap(([index, shader]) => {
+    const suspects = shader.suspects.filter((each) => each.isDerived).map((each) => each.macro);
+    const macros = [...new Set([...suspects, ...shader.macros])], left = shader.macroCount - shader.macros.length;
+    return !macros.length ? [] : [shaderFold(shader, [quantity(macros.length, "macro")], false,
+      macros.map((macro) => macroFold(index, model.macros[macro])), left > 0 && note(`${moreLeftOut(left)}.`))];
+  });
   folds[0]?.toggleAttribute("open", true);
-  return folds.length ? folds : [note("No tested macro that the sources define varies with the axes.")];
+  return folds.length ? folds : [note("No tested macro that the sources define varies among the permutations on this page.")];
 }
 
 function largestSection() {

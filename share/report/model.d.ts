@@ -1,4 +1,4 @@
-// The JSON in the page, as src/output/report_*.c writes it. Names are values and never keys, so a
+// The JSON in the page, as src/report writes it. Names are values and never keys, so a
 // shader or an axis may be called anything. Program and script ship in one file, and always agree.
 
 /** The index of a value for each axis. */
@@ -27,18 +27,20 @@ interface Result {
 
 interface Shader {
   name: string; stage: string; entry: string; place?: Place; targets: string[];
-  axes: Axis[]; requirements: { text: string; place?: Place }[]; first: Point;
+  axes: Axis[]; first: Point;
   valid: number; permutations: number; failed: number; sources: number; modules: number;
   results?: Result[]; layout?: { name: string; targets: Target[] };
   costs: { axis: number; factor: number; left: number[] }[]; costsAreExact: boolean;
   /** Indices into `Model.macros`, of the first of `macroCount`. */
   macros: number[]; macroCount: number;
+  /** Macros that #if tests in a permutation that breaks a contract; the table is 1 in those. */
+  suspects: { macro: number; isDerived: boolean; table: TableIndex }[]; suspectCount: number;
 }
 
 interface Problem extends Reach {
   kind: "compile" | "contract" | "lint" | "warning"; rule: string | null; message: string;
   place?: Place; shader?: number; notes: { message: string; place?: Place }[];
-  /** 1 where a compile has it. */
+  /** 1 in the permutations that have it; absent for lint. */
   table?: TableIndex;
 }
 
@@ -49,6 +51,8 @@ interface Macro {
 
 interface Picture {
   shader: number; point: Point;
+  /** Indices into the shader's results. */
+  breaks: number[];
   /** Indices into `Model.images`, for rgb, r, g, b and a. An unwritten target has none. */
   targets: { name: string; views: (number | null)[] }[];
 }
@@ -72,13 +76,20 @@ type Language = "hlsl" | "glsl" | "msl";
 /** A distinct source. `code` has indices into `Packed.texts`, and is absent past the budget. */
 interface SourceClass { count: number; built: boolean; size: number; code?: Partial<Record<Language, number>> }
 
+interface Requirement {
+  text: string; place?: Place;
+  /** 1 where it is broken. The macros' tables cover only those permutations. */
+  table: TableIndex;
+  macros: { name: string; values: (string | null)[]; table: TableIndex }[];
+}
+
 /** What only the picker needs. Unless it says otherwise, a table gives 1 + an index, or 0 for none. */
 interface Packed {
-  /** The words of include/shaderperm/cond/table.h, and then the root. */
+  /** The words of src/cond/table.h, and then the root. */
   tables: number[][];
   shaders: {
     /** Gives a `Leaf`. */
-    table: TableIndex; classes: SourceClass[];
+    table: TableIndex; classes: SourceClass[]; requirements: Requirement[];
     targets?: { table: TableIndex; channels: { table: TableIndex; holdings: Holding[] }[] }[];
   }[];
   /** A text is the steps from the index of one line to that of the next. */

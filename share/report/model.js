@@ -1,11 +1,14 @@
 // The page's data, and the decision tables in it. The scripts are joined in the order that
-// src/output/report_page.c gives, and model.d.ts has their types.
+// src/report/page.c gives, and model.d.ts has their types.
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {Model} */
 const model = JSON.parse(byId("model").textContent ?? "");
+
+/** Whether the page covers less than the manifest. What it says then holds for that part alone. */
+const isPart = model.shaders.length < model.totals.manifestShaders || model.shaders.some((shader) => shader.permutations < shader.valid);
 
 /** What a shader's table gives. Its distinct sources follow from FIRST_CLASS on. */
 const Leaf = { INVALID: 0, NOT_SELECTED: 1, NOT_PREPROCESSED: 2, FIRST_CLASS: 3 };
@@ -75,48 +78,4 @@ function nearestReported(table, axes, point, kept) {
 function linesOf(packed, text) {
   let index = 0;
   return packed.texts[text].map((step) => packed.lines[(index += step)]);
-}
-
-/**
- * The address of a permutation. Every axis is named, so it outlives a change of their order.
- * @param {number} shader
- * @param {Point} point
- * @param {Language} [language]
- */
-function permalink(shader, point, language) {
-  const { name, axes } = model.shaders[shader];
-  const words = new URLSearchParams([["shader", name]]);
-  axes.forEach((axis, i) => {
-    const value = axis.values[point[i]];
-    words.append((value === null ? "-U" : "-D") + axis.name, value ?? "");
-  });
-  if (language) words.append("code", language);
-  return `#${words}`;
-}
-
-/**
- * What a permalink picks, and the words of it that mean nothing here. Null for another address.
- * @param {string} hash
- * @param {Choice} current
- * @returns {{choice: Choice, strays: string[]} | null}
- */
-function readPermalink(hash, current) {
-  const words = new URLSearchParams(hash.slice(1));
-  const name = words.get("shader");
-  if (name === null) return null;
-  const shader = model.shaders.findIndex((each) => each.name === name);
-  if (shader < 0) return { choice: current, strays: [`shader ${name}`] };
-  const { axes } = model.shaders[shader];
-  const choice = { shader, point: axes.map(() => 0), language: current.language };
-  /** @type {string[]} */
-  const strays = [];
-  words.forEach((text, key) => {
-    if (key === "code" && (text === "hlsl" || text === "glsl" || text === "msl")) choice.language = text;
-    if (!/^-[DU]/.test(key)) return;
-    const axis = axes.findIndex((each) => each.name === key.slice(2));
-    const value = axis < 0 ? -1 : axes[axis].values.indexOf(key[1] === "U" ? null : text);
-    if (value < 0) strays.push(`${key}=${text}`);
-    else choice.point[axis] = value;
-  });
-  return { choice, strays };
 }

@@ -49,7 +49,7 @@ function pickedFacts(packed, { shader, point }) {
     (result) => having(el(`span.badge.${leaf === 1 ? "proved" : result.verdict}`, leaf === 1 ? "✓ " : "✗ ", result.name), { title: result.claim })));
   const values = macros.map((index) => {
     const macro = model.macros[index], value = macro.values[findLeaf(packed.tables[macro.table], point) - 1];
-    return value && el("span.chip", el("code", macro.name), " ", el("strong", valueText(value.text)));
+    return value && macroChip(macro.name, value.text);
   });
   return el("dl.facts",
     claims.length > 0 && [el("dt", "Contracts"), having(el("dd", claims), { id: "picked-contracts" })],
@@ -84,15 +84,54 @@ function pickedProblems(packed, { shader, point }) {
 }
 
 /**
+ * The macros that a permutation tests on its way to breaking a contract. Each opens to its definitions.
+ * @param {Packed} packed
+ * @param {Choice} choice
+ */
+function pickedSuspects(packed, { shader, point }) {
+  const { suspects, suspectCount } = model.shaders[shader];
+  const tested = suspects.filter((each) => findLeaf(packed.tables[each.table], point));
+  if (!tested.length) return null;
+  const [derived, plain] = [true, false].map((isDerived) => tested.filter((each) => each.isDerived === isDerived).map((each) => {
+    const macro = model.macros[each.macro], value = macro.values[findLeaf(packed.tables[macro.table], point) - 1];
+    return macroFold(shader, macro, value && macroChip(macro.name, value.text));
+  }));
+  return having(el("div.suspects", el("h3", "Macros that this permutation tests"), el("div.columns", derived),
+    plain.length > 0 && fold([`${quantity(plain.length, "plain setting")}`], !derived.length, el("div.columns", plain)),
+    suspectCount > suspects.length && note(`${moreLeftOut(suspectCount - suspects.length)}.`)), { id: "picked-suspects" });
+}
+
+/**
+ * @param {Packed} packed
+ * @param {Choice} choice
+ */
+function brokenRequirements(packed, { shader, point }) {
+  const broken = packed.shaders[shader].requirements.filter((each) => findLeaf(packed.tables[each.table], point));
+  return broken.map(({ text, place, macros }) => el("article.problem.require",
+    el("header", el("span.badge.violated", "✗ require"), placeLink(place, true)),
+    el("p.message", breakable("code", text)),
+    el("div", macros.map(({ name, values, table }) => {
+      const value = values[findLeaf(packed.tables[table], point) - 1];
+      return value !== undefined && macroChip(name, value);
+    }))));
+}
+
+/**
  * A sentence on the permutation, and whether that is bad news.
+ * @param {Packed} packed
+ * @param {Choice} choice
  * @param {number} leaf
- * @param {SourceClass | undefined} source
  * @returns {[string, boolean]}
  */
-function pickedState(leaf, source) {
+function pickedState(packed, { shader, point }, leaf) {
+  const source = packed.shaders[shader].classes[leaf - Leaf.FIRST_CLASS];
   if (leaf === Leaf.INVALID) return ["This permutation is invalid: a require rules it out.", true];
   if (leaf === Leaf.NOT_SELECTED) return ["This permutation is valid, but outside the selection that this page covers.", true];
   if (!source?.built) return ["This permutation does not compile.", true];
-  const sharing = source.count > 1 ? `shared by ${figure(source.count)} permutations` : "which no other permutation has";
-  return [`Source ${figure(leaf - Leaf.FIRST_CLASS + 1)}, ${sharing}.${source.size ? ` ${figure(source.size)} bytes of SPIR-V.` : ""}`, false];
+  const failed = (model.shaders[shader].results ?? []).filter((result) => findLeaf(packed.tables[result.table], point) === 2);
+  const verdict = failed.length ? `This permutation fails ${failed.map((result) => result.name).join(", ")}. ` : "";
+  const kind = isPart ? "selected permutation" : "permutation";
+  const sharing = source.count > 1 ? `shared by ${quantity(source.count, kind)}` : `which no other ${kind} has`;
+  const size = source.size ? ` ${figure(source.size)} bytes of SPIR-V.` : "";
+  return [`${verdict}Source ${figure(leaf - Leaf.FIRST_CLASS + 1)}, ${sharing}.${size}`, failed.length > 0];
 }

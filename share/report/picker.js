@@ -8,8 +8,7 @@ class Picker {
   constructor(packed, section) {
     this.packed = packed;
     this.section = section;
-    /** @type {Choice} */
-    this.choice = { shader: 0, point: model.shaders[0].first, language: "glsl" };
+    this.choice = Picker.firstChoice();
     this.lastChangedAxis = -1;
     /** @type {HTMLSelectElement[]} */
     this.axisMenus = [];
@@ -24,6 +23,12 @@ class Picker {
     this.controls.append(el("label", el("strong", "Shader"), this.shaderMenu));
     section.append(this.strays, this.controls, this.state, this.view);
     this.open(this.choice);
+  }
+
+  /** @returns {Choice} a permutation that has an error, if there is one */
+  static firstChoice() {
+    const faulty = problemGroups.flat().find((each) => each.kind !== "warning" && each.table !== undefined && each.example);
+    return { shader: faulty?.shader ?? 0, point: faulty?.example ?? model.shaders[0].first, language: "glsl" };
   }
 
   /**
@@ -77,18 +82,24 @@ class Picker {
 
   remember() {
     this.strays.hidden = true;
-    history.replaceState(null, "", this.address());
+    if (location.hash !== this.address()) history.pushState({ isPick: true }, "", this.address());
+    carryPicks(this.address());
   }
 
-  /** @param {string} hash does nothing unless this is a permalink */
-  follow(hash) {
-    const read = readPermalink(hash, this.choice);
-    if (!read) return;
-    this.open(read.choice);
-    this.strays.hidden = !read.strays.length;
-    this.strays.textContent = `The link names what this page does not have, so this is not its permutation: ${read.strays.join(", ")}`;
-    this.section.scrollIntoView();
-    this.shaderMenu.focus({ preventScroll: true });
+  /**
+   * Shows what the address picks.
+   * @param {boolean} moves to the place that it names
+   */
+  follow(moves) {
+    const read = readPermalink(location.hash, this.choice), strays = read?.strays ?? [];
+    this.open(read?.choice ?? Picker.firstChoice());
+    carryPicks(read ? this.address() : "");
+    this.strays.hidden = !strays.length;
+    this.strays.textContent = `The link names what this page does not have, so this is not its permutation: ${strays.join(", ")}`;
+    if (!moves) return;
+    const destination = destinationOf(location.hash);
+    goTo(destination);
+    if (destination === this.section.id) this.shaderMenu.focus({ preventScroll: true });
   }
 
   /**
@@ -107,15 +118,12 @@ class Picker {
     });
   }
 
-  /**
-   * @param {number[]} table
-   * @param {number} leaf
-   */
-  wayBack(table, leaf) {
-    const { axes, requirements } = model.shaders[this.choice.shader];
+  /** @param {number[]} table */
+  wayBack(table) {
+    const { axes } = model.shaders[this.choice.shader];
     const go = () => this.change({ point: nearestReported(table, axes, this.choice.point, this.lastChangedAxis) });
     return [
-      leaf === Leaf.INVALID && el("ul.plain", requirements.map((each) => el("li", "require ", el("code", each.text), " ", placeLink(each.place)))),
+      ...brokenRequirements(this.packed, this.choice),
       el("p", having(button("button", "Go to the nearest one on this page", go), { id: "pick-nearest" })),
     ];
   }
@@ -124,12 +132,12 @@ class Picker {
     const { packed, choice } = this, { classes, table: index } = packed.shaders[choice.shader];
     const table = packed.tables[index], leaf = findLeaf(table, choice.point);
     const source = classes[leaf - Leaf.FIRST_CLASS];
-    const [sentence, isBad] = pickedState(leaf, source);
+    const [sentence, isBad] = pickedState(packed, choice, leaf);
     this.showMenus(table);
     this.state.className = isBad ? "banner bad" : "banner";
     this.state.replaceChildren(sentence, " ", having(el("a", "Permalink"), { id: "permalink", href: this.address() }));
-    this.view.replaceChildren(el("div", leaf <= Leaf.NOT_SELECTED ? this.wayBack(table, leaf) : [
-      ...pickedProblems(packed, choice), pickedLayout(packed, choice), pickedFacts(packed, choice),
+    this.view.replaceChildren(el("div", leaf <= Leaf.NOT_SELECTED ? this.wayBack(table) : [
+      ...pickedProblems(packed, choice), pickedSuspects(packed, choice), pickedLayout(packed, choice), pickedFacts(packed, choice),
       source && pickedCode(packed, source, choice.language, (language) => this.change({ language })),
       el("dl.facts", el("dt", "Flags"), el("dd", having(el("code.flags", pickingFlags(choice)), { id: "picked-flags" }))),
     ]));

@@ -35,9 +35,11 @@ function headline() {
   const violated = countVerdict(allResults, "violated"), unknown = countVerdict(allResults, "unknown");
   const proved = countVerdict(allResults, "proved");
   if (!errors) {
-    return el("p.banner.good", el("strong", "All is well. "), "Every permutation compiles, ",
-      proved > 0 && `${quantity(proved, "contract")} ${proved === 1 ? "is" : "are"} proved, `, "and lint finds nothing. ",
-      warnings > 0 && having(el("a", quantity(warnings, "warning")), { href: "#problems" }));
+    return el("p.banner.good", el("strong", isPart ? "No fault in this selection. " : "All is well. "),
+      isPart ? "The selected permutations compile, " : "Every permutation compiles, ",
+      proved > 0 && `${quantity(proved, "contract")} ${proved === 1 ? "is" : "are"} proved${isPart ? " for them" : ""}, `,
+      isPart ? "and lint finds nothing there. " : "and lint finds nothing. ",
+      warnings > 0 && linkTo("problems", quantity(warnings, "warning")));
   }
   const faults = [
     failed && `${quantity(failed, "permutation")} ${failed === 1 ? "does" : "do"} not compile`,
@@ -45,8 +47,7 @@ function headline() {
     unknown && `${quantity(unknown, "contract")} not proved`,
     findings && quantity(findings, "lint finding"),
   ].filter(Boolean);
-  return el("p.banner.bad", el("strong", "Failed. "),
-    having(el("a", faults.join(", ") || quantity(errors, "error")), { href: "#problems" }), ".");
+  return el("p.banner.bad", el("strong", "Failed. "), linkTo("problems", faults.join(", ") || quantity(errors, "error")), ".");
 }
 
 /**
@@ -69,15 +70,14 @@ const faultyFirst = [...model.shaders.entries()].sort(([, a], [, b]) => Number(h
 
 function summarySection() {
   const { totals, shaders } = model;
-  const isPart = shaders.length < totals.manifestShaders || shaders.some((shader) => shader.permutations < shader.valid);
   /** @type {[string, number][]} */
-  const figures = [["shaders", shaders.length], ["permutations", totals.permutations],
-    ["distinct sources", totals.sources], ["distinct modules", totals.modules]];
+  const figures = [["shader", shaders.length], ["permutation", totals.permutations],
+    ["distinct source", totals.sources], ["distinct module", totals.modules]];
   return [
     headline(),
     isPart && note(`This page covers a selection: ${shaders.length} of the manifest's ${quantity(totals.manifestShaders, "shader")}, ` +
-      `and ${figure(totals.permutations)} of the ${figure(shaders.reduce((sum, shader) => sum + shader.valid, 0))} valid permutations in those.`),
-    el("dl.figures", figures.map(([label, count]) => el("div", el("dt", label), el("dd", figure(count))))),
+      `and ${figure(totals.permutations)} of the ${quantity(shaders.reduce((sum, shader) => sum + shader.valid, 0), "valid permutation")} there.`),
+    el("dl.figures", figures.map(([label, count]) => el("div", el("dt", count === 1 ? label : `${label}s`), el("dd", figure(count))))),
     table("table", ["Shader", "Stage", "#Axes", "#Permutations", "#Sources", "#Modules", "Outcome"],
       faultyFirst.map(([index, shader]) => shaderRow(shader, index))),
   ];
@@ -101,7 +101,7 @@ function problemsSection() {
   return [
     !problemGroups.length && note("None."),
     ...problemGroups.map((group, i) => having(problemCard(group), { id: `problem-${i + 1}` })),
-    left > 0 && note(`${figure(left)} more are left out; the command printed them all.`),
+    left > 0 && note(`${moreLeftOut(left)}; the command printed them all.`),
   ];
 }
 
@@ -114,7 +114,7 @@ function resultRow(shader, result) {
     problems.some((each) => each.kind === "contract" && each.shader === shader && each.rule === result.name));
   const count = (result.failing ? `${figure(result.failing)} of ` : "") + figure(result.checked);
   return el("tr",
-    el("td", group < 0 ? badge(result.verdict) : having(el("a", badge(result.verdict)), { href: `#problem-${group + 1}`, title: "See why" })),
+    el("td", group < 0 ? badge(result.verdict) : having(linkTo(`problem-${group + 1}`, badge(result.verdict)), { title: "See why" })),
     rowHeading(result.name),
     el("td", result.claim, result.when && el("div.condition", "when ", breakable("code", result.when))),
     el("td.figure", count), el("td", placeLink(result.place)));

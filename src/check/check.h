@@ -14,6 +14,9 @@ typedef struct {
     bool lists_contents; /* fill SpShaderCheck.contents */
 } SpCheckOptions;
 
+/* A broken write that all shading models pass through would otherwise fill the screen. */
+enum { SP_MAX_REPORTED = 4 };
+
 /* Of a contract, of a read, or of a rule that every layout has. Rules are listed only if broken. */
 typedef struct {
     const char *name;
@@ -28,6 +31,9 @@ typedef struct {
     /* NULL if proved. Otherwise the message and place of the first failure, with the condition and
      * an example of all of `failing`; those two are NULL if it is empty. */
     const SpDiag *failure;
+    /* Its failures in the caller's diagnostics start at this index, and have these sets. */
+    size_t first_diag, diag_count;
+    SpSet diag_sets[SP_MAX_REPORTED + 1];
 } SpCheckResult;
 
 /* One thing that a channel holds. Those of a channel are disjoint, and cover the selected

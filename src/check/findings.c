@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* A broken write that all shading models pass through would otherwise fill the screen. */
-enum { MAX_REPORTED = 4 };
-
 struct SpFindingReach {
     SpVerdict verdict;
     SpSet when;
@@ -127,21 +124,30 @@ static SpDiag *copy_described(SpFamily *family, const SpDiag *diag, const char *
     return copy;
 }
 
+static void report_one(SpFamily *family, const SpDiag *diag, SpSet when, SpCheckResult *result,
+                       SpDiags *diags)
+{
+    copy_described(family, diag, result->name, when, diags);
+    result->diag_sets[result->diag_count++] = when;
+}
+
 /* Violations come first. Returns the first finding, or NULL. */
-static const SpDiag *report(SpFindings *findings, const char *rule, SpPlace place, SpDiags *diags)
+static const SpDiag *report(SpFindings *findings, SpCheckResult *result, SpPlace place,
+                            SpDiags *diags)
 {
     SpFamily *family = findings->subject->family;
     const SpDiag *first = NULL;
     size_t count = 0;
     SpSet rest = SP_NONE;
+    result->first_diag = diags->count;
     for (SpVerdict verdict = SP_VIOLATED; verdict > SP_PROVED; verdict--) {
         for (size_t i = 0; i < findings->reaches.count; i++) {
             const struct SpFindingReach *reach = &findings->reaches.items[i];
             if (reach->verdict != verdict)
                 continue;
             first = first ? first : &findings->diags.items[i];
-            if (++count <= MAX_REPORTED || findings->reaches.count == MAX_REPORTED + 1)
-                copy_described(family, &findings->diags.items[i], rule, reach->when, diags);
+            if (++count <= SP_MAX_REPORTED || findings->reaches.count == SP_MAX_REPORTED + 1)
+                report_one(family, &findings->diags.items[i], reach->when, result, diags);
             else
                 rest = sp_or(family->space, rest, reach->when);
         }
@@ -150,9 +156,9 @@ static const SpDiag *report(SpFindings *findings, const char *rule, SpPlace plac
         SpDiag more = {SP_SHADER_ERROR, place,
                        .message = sp_arena_printf(
                            family->arena,
-                           "'%s' fails in %zu more ways; narrow with --only to see them", rule,
-                           count - MAX_REPORTED)};
-        copy_described(family, &more, rule, rest, diags);
+                           "'%s' fails in %zu more ways; narrow with --only to see them",
+                           result->name, count - SP_MAX_REPORTED)};
+        report_one(family, &more, rest, result, diags);
     }
     return first;
 }
@@ -175,7 +181,7 @@ void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDi
 
     /* The compiler's own errors say why there is no module, so this one is not reported. */
     SpDiag other = {SP_SHADER_ERROR, place, .message = "the shader does not compile"};
-    const SpDiag *first = report(findings, result.name, place, diags);
+    const SpDiag *first = report(findings, &result, place, diags);
     result.lacks_module = !first && uncompiled;
     if (result.contract && !result.has_permutations) {
         other.message = sp_arena_printf(

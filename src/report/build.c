@@ -83,12 +83,6 @@ static void describe_entry(SpReport *report, const SpReportedShader *reported)
     sp_json_add_string(json, "entry", shader->entry);
     sp_report_add_place(report->sources, json, shader->place);
     add_axes(shader, sp_report_array(json, "axes"));
-    cJSON *requirements = sp_report_array(json, "requirements");
-    for (size_t i = 0; i < shader->requirement_count; i++) {
-        cJSON *entry = sp_json_add_object(requirements, NULL);
-        sp_json_add_string(entry, "text", shader->requirements[i].text);
-        sp_report_add_place(report->sources, entry, shader->requirements[i].place);
-    }
     cJSON *targets = sp_report_array(json, "targets");
     for (SpTarget target = 0; target < SP_TARGET_COUNT; target++)
         if (reported->targets >> target & 1)

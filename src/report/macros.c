@@ -4,9 +4,7 @@
 #include "pp/events.h"
 #include "report/state.h"
 
-#include <string.h>
-
-enum { MACROS_LISTED = 64, LINKS_LISTED = 64, VALUES_LISTED = 16 };
+enum { MACROS_LISTED = 64, SUSPECTS_LISTED = 256, LINKS_LISTED = 64, VALUES_LISTED = 16 };
 
 static void add_axis_costs(SpReport *report, SpFamily *family, cJSON *json)
 {
@@ -27,24 +25,19 @@ static void add_axis_costs(SpReport *report, SpFamily *family, cJSON *json)
     }
 }
 
-static void mark_names(const char *condition, SpMap *names)
+static void mark_manifest_names(const SpFamily *family, SpMap *marked)
 {
-    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
-    for (const char *at = condition ? condition : ""; *at;) {
-        size_t length = strspn(at, letters);
-        sp_map_put(names, sp_hash(at, length), 1);
-        at += length ? length : 1;
-    }
-}
-
-static void mark_manifest_names(const SpShader *shader, SpMap *names)
-{
+    const SpShader *shader = family->shader;
+    SpStrings names = {0};
     for (size_t i = 0; i < shader->requirement_count; i++)
-        mark_names(shader->requirements[i].text, names);
+        sp_report_split_names(shader->requirements[i].text, family->arena, &names);
     for (size_t i = 0; i < shader->contract_count; i++)
-        mark_names(shader->contracts[i].when.text, names);
+        sp_report_split_names(shader->contracts[i].when.text, family->arena, &names);
     for (size_t i = 0; shader->layout && i < shader->layout->target_count; i++)
-        mark_names(shader->layout->targets[i].when.text, names);
+        sp_report_split_names(shader->layout->targets[i].when.text, family->arena, &names);
+    SP_EACH (name, names)
+        sp_map_put(marked, sp_hash_text(*name), 1);
+    SP_VEC_FREE(names);
 }
 
 /* The macros that a source defines, and that the manifest's conditions or else an #if test. */
@@ -53,7 +46,7 @@ static void find_candidates(const SpFamily *family, SpStrings *names)
     size_t count;
     const SpEvent *events = sp_family_events(family, &count);
     SpMap in_manifest = {0}, tested = {0}, listed = {0};
-    mark_manifest_names(family->shader, &in_manifest);
+    mark_manifest_names(family, &in_manifest);
     for (size_t i = 0; i < count; i++)
         if (events[i].kind == SP_EVENT_VALUE || events[i].kind == SP_EVENT_DEFINED)
             sp_map_put(&tested, family->atoms->entries.items[events[i].token.text].hash, 1);
@@ -119,12 +112,33 @@ static cJSON *describe_macro(SpReport *report, SpFamily *family, SpExplainer *ex
     return macro;
 }
 
-static void add_macros(SpReport *report, SpFamily *family, cJSON *json)
+/* These are listed even if they are constant, which may be the very fault. */
+static void add_suspects(SpReport *report, const SpReportedShader *shader, SpFamily *family,
+                         SpExplainer *explainer)
+{
+    SpSuspects suspects = {0};
+    sp_report_find_suspects(shader, family, &suspects);
+    cJSON *list = sp_report_array(shader->json, "suspects");
+    for (size_t i = 0; i < suspects.count && i < SUSPECTS_LISTED; i++) {
+        const SpSuspect *suspect = &suspects.items[i];
+        size_t count;
+        const SpMacroValue *values = sp_explain_values(explainer, suspect->name, &count);
+        cJSON *macro = describe_macro(report, family, explainer, suspect->name, values, count);
+        cJSON *entry = sp_json_add_object(list, NULL);
+        sp_json_add_count(entry, "macro", sp_pool_intern(&report->macros, macro));
+        cJSON_AddBoolToObject(entry, "isDerived", suspect->is_derived);
+        sp_report_add_table(report, entry, "table", family->space, &suspect->tested, 1);
+    }
+    sp_json_add_count(shader->json, "suspectCount", suspects.count);
+    SP_VEC_FREE(suspects);
+}
+
+static void add_macros(SpReport *report, const SpReportedShader *shader, SpFamily *family)
 {
     SpStrings names = {0};
     find_candidates(family, &names);
     SpExplainer *explainer = sp_explainer_new(family);
-    cJSON *list = sp_report_array(json, "macros");
+    cJSON *list = sp_report_array(shader->json, "macros");
     size_t varying = 0;
     SP_EACH (name, names) {
         size_t count;
@@ -134,7 +148,8 @@ static void add_macros(SpReport *report, SpFamily *family, cJSON *json)
         cJSON *macro = describe_macro(report, family, explainer, *name, values, count);
         sp_json_add_count(list, NULL, sp_pool_intern(&report->macros, macro));
     }
-    sp_json_add_count(json, "macroCount", varying);
+    sp_json_add_count(shader->json, "macroCount", varying);
+    add_suspects(report, shader, family, explainer);
     sp_explainer_free(explainer);
     SP_VEC_FREE(names);
 }
@@ -150,7 +165,8 @@ void sp_report_axes_and_macros(SpReport *report)
         const SpReportedShader *shader = sp_report_shader(report, family->shader->name);
         if (shader) {
             add_axis_costs(report, family, shader->json);
-            add_macros(report, family, shader->json);
+            add_macros(report, shader, family);
+            sp_report_requirements(report, family, shader->picker);
         }
         sp_family_is_within_limits(family, &found);
         sp_family_free(family);

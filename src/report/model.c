@@ -97,12 +97,35 @@ void sp_report_add_set(SpReport *report, cJSON *object, SpFamily *family, SpSet 
     sp_diags_free(&scratch);
 }
 
+void sp_report_split_names(const char *condition, SpArena *arena, SpStrings *names)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+    for (const char *at = condition ? condition : ""; *at;) {
+        size_t length = strspn(at, letters);
+        if (length)
+            SP_PUSH(*names, sp_arena_copy(arena, at, length));
+        at += length ? length : 1;
+    }
+}
+
+static SpHash with_text(SpHash key, const char *text)
+{
+    return sp_hash_field(key, "text", text ? text : "", text ? strlen(text) : 0);
+}
+
+/* A compile's fault is one at its place, and the build has told all its permutations. A rule or a
+ * contract can fail there in several ways, which differ only in their conditions or notes. */
 static SpHash identify(const SpDiag *diag)
 {
     SpHash key = sp_key(diag->place.line, diag->place.column);
-    const char *texts[] = {diag->place.file, diag->message, diag->rule, diag->shader};
+    const char *texts[] = {diag->place.file, diag->message, diag->rule, diag->shader,
+                           diag->rule ? diag->condition : NULL};
     for (size_t i = 0; i < SP_COUNT_OF(texts); i++)
-        key = sp_hash_field(key, "text", texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) : 0);
+        key = with_text(key, texts[i]);
+    for (const SpNote *note = diag->rule ? diag->notes : NULL; note; note = note->next) {
+        key = with_text(with_text(key, note->text), note->place.file);
+        key = sp_hash_field(key, "line", &note->place.line, sizeof note->place.line);
+    }
     return key;
 }
 

@@ -11,9 +11,10 @@
 __asm__(".pushsection .rodata\n"
         "sp_report_html: " FILE_OF("page.html") ".byte 0\n"
         "sp_report_style: " FILE_OF("page.css") ".byte 0\n"
-        "sp_report_script: " FILE_OF("model.js") FILE_OF("elements.js") FILE_OF("source.js")
-            FILE_OF("verdicts.js") FILE_OF("channels.js") FILE_OF("family.js")
-            FILE_OF("permutation.js") FILE_OF("picker.js") FILE_OF("main.js") ".byte 0\n"
+        "sp_report_script: " FILE_OF("model.js") FILE_OF("address.js") FILE_OF("elements.js")
+            FILE_OF("source.js") FILE_OF("verdicts.js") FILE_OF("channels.js")
+            FILE_OF("family.js") FILE_OF("permutation.js") FILE_OF("picker.js")
+            FILE_OF("main.js") ".byte 0\n"
         ".popsection\n");
 // clang-format on
 #define HIDDEN __attribute__((visibility("hidden")))

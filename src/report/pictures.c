@@ -10,6 +10,8 @@ enum { SIDE = 111, MAX_DRAWINGS = 32, MAX_CANDIDATES = 256 };
 typedef struct {
     SpReportedShader *shader;
     bool *is_shown; /* for each content that check listed */
+    SpSpace *space; /* of the check's sets, if there are any; these two are in it */
+    SpSet built, drawn;
     bool has_ended;
 } Sitter;
 
@@ -29,7 +31,7 @@ static size_t count_news(const Sitter *sitter, const SpChoice *point, bool marks
 }
 
 /* The permutation that puts the most values into channels where no picture has shown them yet. */
-static bool choose_next(const Sitter *sitter, SpChoice *best)
+static bool choose_newest(const Sitter *sitter, SpChoice *best)
 {
     const SpReportedShader *shader = sitter->shader;
     const SpShaderCheck *checked = shader->checked;
@@ -47,6 +49,38 @@ static bool choose_next(const Sitter *sitter, SpChoice *best)
         }
     }
     return most;
+}
+
+static bool choose_failing(const Sitter *sitter, SpChoice *point)
+{
+    const SpShaderCheck *checked = sitter->shader->checked;
+    for (size_t i = 0; checked && i < checked->results.count; i++) {
+        SpSet failing = sp_and(sitter->space, checked->results.items[i].failing, sitter->built);
+        if (failing && !sp_set_meets(sitter->space, failing, sitter->drawn))
+            return sp_set_first(sitter->space, failing, point);
+    }
+    return false;
+}
+
+static bool choose_first(const Sitter *sitter, SpChoice *point)
+{
+    return sp_set_first(sitter->space, sitter->built, point) &&
+           !sp_set_contains(sitter->space, sitter->drawn, point);
+}
+
+/* Contracts say which permutations matter to their author. This one meets the first that no
+ * picture does, and as many of the later ones as it can. */
+static bool choose_contracted(const Sitter *sitter, SpChoice *point)
+{
+    const SpShaderCheck *checked = sitter->shader->checked;
+    SpSet chosen = SP_NONE;
+    for (size_t i = 0; checked && i < checked->results.count; i++) {
+        SpSet wanted = checked->results.items[i].checked;
+        SpSet both = sp_and(sitter->space, wanted, chosen ? chosen : sitter->built);
+        if (both && !sp_set_meets(sitter->space, wanted, sitter->drawn))
+            chosen = both;
+    }
+    return sp_set_first(sitter->space, chosen, point);
 }
 
 static void add_view(SpReport *report, const SpRenderedTarget *target, SpView view, cJSON *views)
@@ -70,6 +104,13 @@ static void add_rendering(SpReport *report, const SpReportedShader *shader,
     cJSON *picture = sp_json_add_object(pictures, NULL);
     sp_json_add_count(picture, "shader", shader->index);
     sp_report_add_point(picture, "point", rendering->shader, rendering->point);
+    cJSON *broken = sp_report_array(picture, "breaks");
+    for (size_t i = 0; shader->checked && i < shader->checked->results.count; i++) {
+        const SpCheckResult *result = &shader->checked->results.items[i];
+        if (sp_set_contains(shader->checked->slice->family->space, result->failing,
+                            rendering->point))
+            sp_json_add_count(broken, NULL, i);
+    }
     cJSON *targets = sp_report_array(picture, "targets");
     for (size_t i = 0; i < rendering->target_count + rendering->shows_depth; i++) {
         const SpRenderedTarget *target =
@@ -113,14 +154,14 @@ static SpRendering *draw(const SpReport *report, const SpReportedShader *shader,
 }
 
 /* False if the shader has nothing more to show. */
-static bool draw_next(SpReport *report, const Sitter *sitter, size_t round, cJSON *pictures,
-                      cJSON *failures)
+static bool draw_next(SpReport *report, Sitter *sitter, cJSON *pictures, cJSON *failures)
 {
     const SpReportedShader *shader = sitter->shader;
     SpChoice point[SP_MAX_AXES];
-    if (!(round ? choose_next(sitter, point)
-                : sp_set_first(shader->family->space, shader->built, point)))
+    if (!choose_failing(sitter, point) && !choose_first(sitter, point) &&
+        !choose_contracted(sitter, point) && !choose_newest(sitter, point))
         return false;
+    sitter->drawn = sp_or(sitter->space, sitter->drawn, sp_set_point(sitter->space, point));
     count_news(sitter, point, true);
     SpDiags found = {0};
     SpRendering *rendering = draw(report, shader, point, &found);
@@ -134,6 +175,26 @@ static bool draw_next(SpReport *report, const Sitter *sitter, size_t round, cJSO
     return is_drawn;
 }
 
+static Sitter seat(SpReport *report, SpReportedShader *shader)
+{
+    const SpShaderCheck *checked = shader->checked;
+    SpSpace *own = shader->family->space, *space = checked ? checked->slice->family->space : own;
+    return (Sitter){.shader = shader,
+                    .is_shown = SP_NEW(report->arena, bool, checked ? checked->contents.count : 0),
+                    .space = space,
+                    .built = checked ? sp_set_transfer(own, shader->built, space) : shader->built};
+}
+
+/* So that the limit on drawings does not cut off a failure. */
+static int failing_first(const void *first, const void *second)
+{
+    const Sitter *a = first, *b = second;
+    SpChoice point[SP_MAX_AXES];
+    int order = choose_failing(b, point) - choose_failing(a, point);
+    return order ? order
+                 : (a->shader->index > b->shader->index) - (a->shader->index < b->shader->index);
+}
+
 void sp_report_pictures(SpReport *report)
 {
     size_t rounds = report->options->pictures_per_shader;
@@ -142,11 +203,10 @@ void sp_report_pictures(SpReport *report)
     cJSON *pictures = sp_report_array(report->model, "pictures");
     cJSON *failures = sp_report_array(report->model, "pictureFailures");
     SP_VEC(Sitter) sitters = {0};
-    SP_EACH (shader, report->shaders) {
-        size_t contents = (*shader)->checked ? (*shader)->checked->contents.count : 0;
+    SP_EACH (shader, report->shaders)
         if ((*shader)->family->shader->stage == SP_STAGE_PIXEL)
-            SP_PUSH(sitters, (Sitter){*shader, SP_NEW(report->arena, bool, contents), false});
-    }
+            SP_PUSH(sitters, seat(report, *shader));
+    SP_SORT(sitters, failing_first);
     const SpReportSummary *summary = report->summary;
     bool is_cut = false;
     for (size_t round = 0; round < rounds && round < MAX_DRAWINGS; round++) {
@@ -156,7 +216,7 @@ void sp_report_pictures(SpReport *report)
             if (summary->pictures + summary->picture_failures == MAX_DRAWINGS)
                 is_cut = true;
             else
-                sitter->has_ended = !draw_next(report, sitter, round, pictures, failures);
+                sitter->has_ended = !draw_next(report, sitter, pictures, failures);
         }
     }
     cJSON_AddBoolToObject(report->model, "picturesAreCut", is_cut);

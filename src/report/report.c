@@ -22,11 +22,9 @@ static SpCheck *prove(SpReport *report)
 
     SpDiags found = {0};
     SpCheck *check = sp_check(report->manifest, &asked, &found);
-    SP_EACH (diag, found)
-        sp_report_tell(report, diag->rule ? "contract" : "compile", diag);
     report->summary->jobs.compiled += check->jobs.compiled;
     report->summary->jobs.cached += check->jobs.cached;
-    sp_report_verdicts(report, check);
+    sp_report_verdicts(report, check, &found);
     sp_diags_free(&found);
     SP_VEC_FREE(names);
     return check;

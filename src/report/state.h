@@ -56,7 +56,7 @@ typedef struct SpReport {
     size_t errors, warnings, problems_left_out;
 } SpReport;
 
-/* report_model.c */
+/* model.c */
 cJSON *sp_report_array(cJSON *parent, const char *key);
 /* Takes the item, and returns its index. */
 size_t sp_pool_intern(SpJsonPool *pool, cJSON *item);
@@ -73,8 +73,23 @@ void sp_report_add_set(SpReport *report, cJSON *object, SpFamily *family, SpSet 
  * page's entry, or NULL if it has none. */
 cJSON *sp_report_tell(SpReport *report, const char *kind, const SpDiag *diag);
 bool sp_report_has_failed(const SpReport *report);
+/* Appends the words of a condition, which may be NULL. They live in the arena. */
+void sp_report_split_names(const char *condition, SpArena *arena, SpStrings *names);
 
-/* report_sources.c: paths are shown as seen from the manifest, or under their mount. */
+/* causes.c: `family` is the shader's, opened again with its events. */
+typedef struct {
+    const char *name;
+    SpSet tested;    /* the permutations that test it, and break a contract */
+    bool is_derived; /* its definition names other macros */
+} SpSuspect;
+typedef SP_VEC(SpSuspect) SpSuspects;
+
+/* Appends each macro that an #if tests in a failing permutation, the derived ones first. */
+void sp_report_find_suspects(const SpReportedShader *shader, SpFamily *family,
+                             SpSuspects *suspects);
+void sp_report_requirements(SpReport *report, SpFamily *family, cJSON *picker);
+
+/* sources.c: paths are shown as seen from the manifest, or under their mount. */
 SpReportSources *sp_report_sources_new(const SpManifest *manifest);
 void sp_report_sources_free(SpReportSources *sources);
 /* Makes the file's folder one that is recognised in messages. */
@@ -89,7 +104,8 @@ void sp_report_add_files(SpReportSources *sources, cJSON *model);
 void sp_report_build(SpReport *report);
 /* Called by the build, while its driver still has the results. */
 void sp_report_embed_code(SpReport *report, SpDriver *driver);
-void sp_report_verdicts(SpReport *report, const SpCheck *check);
+/* `found` has what the check reported. */
+void sp_report_verdicts(SpReport *report, const SpCheck *check, const SpDiags *found);
 void sp_report_axes_and_macros(SpReport *report);
 void sp_report_pictures(SpReport *report);
 void sp_report_write_page(const SpReport *report, SpBuf *page);

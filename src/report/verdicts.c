@@ -93,8 +93,26 @@ static void add_target(SpReport *report, const SpShaderCheck *checked, const SpR
                     sp_json_add_object(all, NULL));
 }
 
-void sp_report_verdicts(SpReport *report, const SpCheck *check)
+/* Gives each failure a table, so that the picker can show it. */
+static void tell_failures(SpReport *report, const SpCheck *check, const SpDiags *found)
 {
+    cJSON **problems = SP_NEW(report->arena, cJSON *, found->count);
+    SP_EACH (diag, *found)
+        problems[diag - found->items] =
+            sp_report_tell(report, diag->rule ? "contract" : "compile", diag);
+    SP_EACH (checked, check->shaders) {
+        SP_EACH (result, (*checked)->results) {
+            for (size_t i = 0; i < result->diag_count; i++)
+                if (problems[result->first_diag + i])
+                    sp_report_add_table(report, problems[result->first_diag + i], "table",
+                                        (*checked)->slice->family->space, &result->diag_sets[i], 1);
+        }
+    }
+}
+
+void sp_report_verdicts(SpReport *report, const SpCheck *check, const SpDiags *found)
+{
+    tell_failures(report, check, found);
     SP_EACH (each, check->shaders) {
         const SpShaderCheck *checked = *each;
         SpFamily *family = checked->slice->family;
