@@ -46,9 +46,11 @@ static inline SpHash sp_line_key(const SpToken *token)
 }
 
 /* Loops over the DEFINE and UNDEF events of a name. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `change`
 #define SP_EACH_CHANGE(change, history, name)                                                      \
     for (const SpEvent *change = sp_name_facts(history, name).first_change; change;                \
          (change) = sp_ties(history, change)->next_change)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SpNameFacts sp_name_facts(const SpHistory *history, SpAtom name);
 /* Whether the name is meant as a macro, and is no plain word of the shader. */
