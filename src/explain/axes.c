@@ -3,7 +3,20 @@
 #include "slice/census.h"
 #include "slice/slice.h"
 
-enum { SAMPLED_CLASSES = 4096 };
+enum {
+    SAMPLED_CLASSES = 4096,
+    FEWEST_HITS = 100, /* a value that fewer sampled classes have gets a sample of its own */
+    SMALLEST_SAMPLE = 16,
+    MOST_NODES = 2000000, /* after which such samples end, short of the diagram's limit */
+};
+
+typedef struct {
+    SpFamily *family;
+    SpSet sound;
+    SpCensus *census;
+    SpSampledClasses classes;
+    bool is_exact;
+} Survey;
 
 static double total_weight(const SpSampledClasses *classes)
 {
@@ -37,23 +50,44 @@ static double rounded(double estimate)
     return (double)(digits * scale);
 }
 
-static SpAxisCost measure_axis(SpFamily *family, size_t index, const SpSampledClasses *classes,
-                               bool is_exact)
+/* The sources that the value leaves. The values of its axis share one sample's worth of work. */
+static double count_left(const Survey *survey, SpSet fixed, size_t value_count)
 {
+    SpSpace *space = survey->family->space;
+    double left = 0;
+    size_t hits = 0;
+    SP_EACH (class_, survey->classes) {
+        bool is_hit = sp_set_meets(space, class_->when, fixed);
+        left += is_hit ? class_->weight : 0;
+        hits += is_hit;
+    }
+    SpSet part = sp_and(space, survey->sound, fixed);
+    if (survey->is_exact || hits >= FEWEST_HITS || !part)
+        return left;
+    if (sp_space_size(space) > MOST_NODES)
+        return total_weight(&survey->classes) / (double)value_count;
+    SpSampledClasses own = {0};
+    sp_census_sample(survey->census, part, SMALLEST_SAMPLE + SAMPLED_CLASSES / value_count, &own);
+    left = total_weight(&own);
+    SP_VEC_FREE(own);
+    return left;
+}
+
+static SpAxisCost measure_axis(const Survey *survey, size_t index)
+{
+    SpFamily *family = survey->family;
     const SpAxis *axis = &family->shader->axes[index];
     double *left = SP_NEW(family->arena, double, axis->value_count), sum = 0, present = 0;
     for (size_t value = 0; value < axis->value_count; value++) {
         SpSet fixed = sp_set_value(family->space, index, value);
         if (!sp_set_meets(family->space, fixed, family->selected))
             continue;
-        SP_EACH (class_, *classes)
-            if (sp_set_meets(family->space, class_->when, fixed))
-                left[value] += class_->weight;
+        left[value] = count_left(survey, fixed, axis->value_count);
         sum += left[value];
         present++;
-        left[value] = is_exact ? left[value] : rounded(left[value]);
+        left[value] = survey->is_exact ? left[value] : rounded(left[value]);
     }
-    return (SpAxisCost){axis, left, sum > 0 ? total_weight(classes) * present / sum : 1};
+    return (SpAxisCost){axis, left, sum > 0 ? total_weight(&survey->classes) * present / sum : 1};
 }
 
 static int by_cost(const void *first, const void *second)
@@ -68,19 +102,21 @@ bool sp_axis_costs(SpFamily *family, size_t most_counted, SpAxisCosts *costs, Sp
 {
     SpSet sound =
         sp_minus(family->space, family->selected, sp_faults_failed(&family->faults, family->space));
-    SpSampledClasses classes = {0};
-    costs->is_exact = sp_census_classes(family, sound, SAMPLED_CLASSES, &classes);
-    if (!costs->is_exact && total_weight(&classes) < 2 * (double)most_counted)
-        costs->is_exact = count_classes(family, most_counted, &classes);
-    costs->distinct_sources =
-        costs->is_exact ? total_weight(&classes) : rounded(total_weight(&classes));
+    Survey survey = {family, sound, .census = sp_census_new(family, sound)};
+    survey.is_exact = sp_census_sample(survey.census, sound, SAMPLED_CLASSES, &survey.classes);
+    if (!survey.is_exact && total_weight(&survey.classes) < 2 * (double)most_counted)
+        survey.is_exact = count_classes(family, most_counted, &survey.classes);
+    double total = total_weight(&survey.classes);
+    costs->is_exact = survey.is_exact;
+    costs->distinct_sources = survey.is_exact ? total : rounded(total);
 
     size_t count = family->shader->axis_count;
     SpAxisCost *axes = SP_NEW(family->arena, SpAxisCost, count);
     for (size_t i = 0; i < count; i++)
-        axes[i] = measure_axis(family, i, &classes, costs->is_exact);
+        axes[i] = measure_axis(&survey, i);
     qsort(axes, count, sizeof *axes, by_cost);
     costs->axes = axes;
-    SP_VEC_FREE(classes);
+    SP_VEC_FREE(survey.classes);
+    sp_census_free(survey.census);
     return sp_family_is_within_limits(family, diags);
 }

@@ -14,8 +14,13 @@ typedef struct {
 } SpSampledClass;
 typedef SP_VEC(SpSampledClass) SpSampledClasses;
 
-/* Appends at most `limit` of the classes of `within`, the same in every run. True if that is all of
- * them; otherwise their weights add up to an estimate of how many there are. */
-bool sp_census_classes(SpFamily *family, SpSet within, size_t limit, SpSampledClasses *out);
+typedef struct SpCensus SpCensus;
+
+/* Of the permutations of `within`. Borrows the family; the caller frees the result. */
+SpCensus *sp_census_new(SpFamily *family, SpSet within);
+void sp_census_free(SpCensus *census);
+/* Appends about `limit` of the classes of a part of those permutations, the same in every run. True
+ * if that is all of them; otherwise their weights add up to an estimate of how many there are. */
+bool sp_census_sample(const SpCensus *census, SpSet part, size_t limit, SpSampledClasses *out);
 
 #endif
