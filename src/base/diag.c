@@ -19,6 +19,7 @@ SpDiag *sp_diag(SpDiags *diags, SpSeverity severity, SpPlace place, const char *
     const char *message = sp_arena_vprintf(sp_diags_arena(diags), format, arguments);
     va_end(arguments);
     place.file = copy_text(diags, place.file);
+    diags->had_setup_error |= severity == SP_SETUP_ERROR;
     SP_PUSH(*diags, (SpDiag){.severity = severity, .place = place, .message = message});
     return &SP_LAST(*diags);
 }
@@ -65,6 +66,11 @@ int sp_diags_status(const SpDiags *diags)
     SP_EACH (diag, *diags)
         worst = diag->severity > worst ? diag->severity : worst;
     return (int)worst;
+}
+
+bool sp_diags_have_setup_error(const SpDiags *diags)
+{
+    return diags->had_setup_error && sp_diags_status(diags) == SP_SETUP_ERROR;
 }
 
 void sp_diags_free(SpDiags *diags)

@@ -4,6 +4,7 @@
 
 #include "base/vec.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Each value is the exit status that it brings. */
@@ -52,6 +53,7 @@ typedef struct {
     SpDiag *items;
     size_t count, capacity;
     SpArena *arena;
+    bool had_setup_error; /* one was added as such */
 } SpDiags;
 
 /* Both copy every string. The result is valid until the list grows. */
@@ -66,6 +68,8 @@ void sp_diag_note(SpDiags *diags, SpDiag *diag, SpPlace place, const char *forma
 SpArena *sp_diags_arena(SpDiags *diags);
 /* The exit status that the list calls for. */
 int sp_diags_status(const SpDiags *diags);
+/* Quick enough to ask after each shader, however many warnings there are. */
+bool sp_diags_have_setup_error(const SpDiags *diags);
 void sp_diags_free(SpDiags *diags);
 
 #endif

@@ -6,8 +6,6 @@
 #include <iconv.h>
 #include <string.h>
 
-enum { LONGEST_SUGGESTION = 127 };
-
 int sp_compare_strings(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -69,7 +67,7 @@ static bool same_letter(char a, char b)
 /* Insertions, deletions, replacements and swaps of neighbours. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_SUGGESTION + 1];
+    size_t rows[3][SP_LONGEST_SUGGESTION + 1];
     for (size_t i = 0; i <= a_length; i++) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         for (size_t j = 0; j <= b_length; j++) {
@@ -90,8 +88,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void sp_suggest(SpSuggestion *suggestion, const char *candidate)
 {
     size_t wanted_length = strlen(suggestion->wanted), length = strlen(candidate);
-    size_t allowed = (wanted_length + 2) / 3;
-    if (wanted_length > LONGEST_SUGGESTION || length > LONGEST_SUGGESTION ||
+    size_t allowed = sp_most_edits(wanted_length);
+    if (wanted_length > SP_LONGEST_SUGGESTION || length > SP_LONGEST_SUGGESTION ||
         length > wanted_length + allowed || wanted_length > length + allowed ||
         strcmp(candidate, suggestion->wanted) == 0)
         return;

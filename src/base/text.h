@@ -21,6 +21,14 @@ typedef struct {
     size_t distance;  /* of best, in edits; letter case is free */
 } SpSuggestion;
 
+enum { SP_LONGEST_SUGGESTION = 127 };
+
+/* How far a suggestion may be from a name of that length. */
+static inline size_t sp_most_edits(size_t length)
+{
+    return (length + 2) / 3;
+}
+
 void sp_suggest(SpSuggestion *suggestion, const char *candidate);
 /* "; did you mean 'x'?" in the arena, or "" when nothing was near. */
 const char *sp_suggestion_text(SpArena *arena, const SpSuggestion *suggestion);

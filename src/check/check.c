@@ -90,7 +90,7 @@ const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family)
 
 static bool has_failed(const SpChecker *checker)
 {
-    return sp_diags_status(checker->diags) == SP_SETUP_ERROR;
+    return sp_diags_have_setup_error(checker->diags);
 }
 
 static bool prepare_subject(void *context, SpBatch *batch)

@@ -103,7 +103,7 @@ SpDiag *sp_call_error(SpCall *call, const char *format, ...)
 
 bool sp_call_failed(const SpCall *call)
 {
-    return sp_diags_status(&call->diags) == SP_SETUP_ERROR;
+    return sp_diags_have_setup_error(&call->diags);
 }
 
 int sp_call_status(const SpCall *call)

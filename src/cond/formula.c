@@ -8,6 +8,7 @@
 /* The search gets under a second, and 64 MB of nodes. It counts work, so results repeat. */
 #define MAX_WORK 6000000
 #define MAX_WORDS ((size_t)1 << 24)
+#define MAX_WORDS_AS_LISTED ((size_t)1 << 14)
 /* Past this length nobody reads a formula, and the shortest of any form is best. */
 #define READABLE_LENGTH 4096
 #define MAX_LENGTH ((size_t)16 << 20)
@@ -112,14 +113,29 @@ static const char *find_formula(SpSearch *search, const SpSpace *home, SpSet ori
     return best ? best : SP_FORMULA_TOO_LONG;
 }
 
+/* So that a formula names the axes in their listed order, unless its sets are large in that. */
+static const char *formula_as_listed(SpSpace *space, SpSet set, SpSet care, SpArena *arena)
+{
+    SpSpace *listed = sp_space_new(space->listed_axes, space->axis_count);
+    listed->word_limit = MAX_WORDS_AS_LISTED;
+    set = sp_set_transfer(space, set, listed);
+    care = sp_set_transfer(space, care, listed);
+    const char *text = listed->overflowed ? NULL : sp_set_formula(listed, set, care, arena);
+    sp_space_free(listed);
+    return text;
+}
+
 const char *sp_set_formula(SpSpace *space, SpSet set, SpSet care, SpArena *arena)
 {
     if (!sp_set_meets(space, set, care))
         return "0";
     if (set == care || set == SP_ALL)
         return "1";
+    const char *text = space->listed_by_level ? formula_as_listed(space, set, care, arena) : NULL;
+    if (text)
+        return text;
     SpSearch search = {.arena = sp_arena_new()};
-    const char *text = sp_arena_strdup(arena, find_formula(&search, space, set, care));
+    text = sp_arena_strdup(arena, find_formula(&search, space, set, care));
     sp_space_free(search.space);
     SP_VEC_FREE(search.solved);
     sp_map_free(&search.by_goal);

@@ -9,7 +9,7 @@ bool sp_set_contains(const SpSpace *space, SpSet set, const SpChoice *point)
 {
     while (set > SP_ALL) {
         uint32_t axis = sp_node_axis(space, set);
-        set = sp_node_child(space, set, axis, point[axis]);
+        set = sp_node_child(space, set, axis, point[sp_listed_axis(space, axis)]);
     }
     return set == SP_ALL;
 }
@@ -27,10 +27,12 @@ static uint64_t count_node(SpSpace *space, SpSet node)
     if (count)
         return count;
     uint32_t axis = sp_node_axis(space, node);
-    for (uint32_t value = 0; value < space->axes[axis].value_count; value++) {
-        SpSet child = sp_node_child(space, node, axis, value);
-        if (__builtin_add_overflow(count, sp_node_count_from(space, child, axis + 1), &count))
+    for (uint32_t value = 0; value < space->axes[axis].value_count;) {
+        SpSpan span = sp_node_span(space, node, axis, value);
+        uint64_t each = sp_node_count_from(space, span.child, axis + 1);
+        if (__builtin_add_overflow(count, multiply(each, span.end - value), &count))
             count = UINT64_MAX;
+        value = span.end;
     }
     memcpy(&space->words.items[node + NODE_COUNT], &count, sizeof count);
     return count;
@@ -57,7 +59,7 @@ static void fill_lowest(const SpSpace *space, SpSet set, uint32_t axis, SpChoice
     for (; axis < space->axis_count; axis++) {
         uint32_t value = 0;
         while (sp_node_child(space, set, axis, value) == SP_NONE)
-            value++;
+            value = sp_node_span(space, set, axis, value).end;
         point[axis] = (SpChoice)value;
         set = sp_node_child(space, set, axis, value);
     }
@@ -65,13 +67,17 @@ static void fill_lowest(const SpSpace *space, SpSet set, uint32_t axis, SpChoice
 
 bool sp_set_first(const SpSpace *space, SpSet set, SpChoice *point)
 {
-    if (set != SP_NONE)
+    if (set != SP_NONE && space->listed_by_level)
+        sp_listed_first(space, set, point);
+    else if (set != SP_NONE)
         fill_lowest(space, set, 0, point);
     return set != SP_NONE;
 }
 
 bool sp_set_next(const SpSpace *space, SpSet set, SpChoice *point)
 {
+    if (space->listed_by_level)
+        return sp_listed_next(space, set, point);
     SpSet path[SP_MAX_AXES];
     for (uint32_t axis = 0; axis < space->axis_count; axis++) {
         path[axis] = set;
@@ -141,6 +147,9 @@ SpSet sp_set_sample(SpSpace *space, SpSet set, uint64_t count, uint64_t seed)
         return set;
     if (count == 0)
         return SP_NONE;
+    SpSet sample;
+    if (space->listed_by_level && sp_listed_sample(space, set, count, seed, &sample))
+        return sample;
     draw_rank(&sampler);
     return take_ranks(&sampler, set, 0, 0);
 }

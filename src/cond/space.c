@@ -18,7 +18,7 @@
 SpSpace *sp_space_new(const SpAxis *axes, size_t axis_count)
 {
     SpSpace *space = sp_calloc(1, sizeof *space);
-    space->axes = axes;
+    space->axes = space->listed_axes = axes;
     space->axis_count = (uint32_t)axis_count;
     space->sizes_from = sp_calloc(axis_count + 1, sizeof *space->sizes_from);
     space->sizes_from[axis_count] = 1;
@@ -38,10 +38,30 @@ SpSpace *sp_space_new(const SpAxis *axes, size_t axis_count)
     return space;
 }
 
+SpSpace *sp_space_new_in_order(const SpAxis *axes, size_t axis_count, const uint32_t *order)
+{
+    SpAxis *by_level = sp_calloc(axis_count, sizeof *by_level);
+    for (size_t level = 0; level < axis_count; level++)
+        by_level[level] = axes[order[level]];
+    SpSpace *space = sp_space_new(by_level, axis_count);
+    space->listed_axes = axes;
+    space->listed_by_level = sp_calloc(axis_count, sizeof *order);
+    space->level_by_listed = sp_calloc(axis_count, sizeof *order);
+    for (uint32_t level = 0; level < axis_count; level++) {
+        space->listed_by_level[level] = order[level];
+        space->level_by_listed[order[level]] = level;
+    }
+    return space;
+}
+
 void sp_space_free(SpSpace *space)
 {
     if (!space)
         return;
+    if (space->listed_by_level)
+        free((void *)space->axes);
+    free(space->listed_by_level);
+    free(space->level_by_listed);
     SP_VEC_FREE(space->words);
     SP_VEC_FREE(space->pending);
     free(space->sizes_from);
@@ -54,7 +74,7 @@ const SpAxis *sp_space_axes(const SpSpace *space, size_t *axis_count)
 {
     if (axis_count)
         *axis_count = space->axis_count;
-    return space->axes;
+    return space->listed_axes;
 }
 
 size_t sp_space_size(const SpSpace *space)
@@ -107,11 +127,30 @@ static SpSet remember(SpSpace *space, uint32_t operation, uint32_t a, uint32_t b
 
 /* Nodes */
 
-static size_t hash_node(uint32_t axis, const SpSet *children, uint32_t count)
+/* A body is the words of a node from NODE_CHILDREN on. */
+static uint32_t body_size(const SpSpace *space, uint32_t axis, const uint32_t *body)
+{
+    return sp_axis_is_long(space, axis) ? 1 + SPAN_WORDS * body[0] : space->axes[axis].value_count;
+}
+
+static SpSet node_after(const SpSpace *space, SpSet node)
+{
+    const uint32_t *words = &space->words.items[node];
+    return node + NODE_CHILDREN + body_size(space, words[NODE_AXIS], &words[NODE_CHILDREN]);
+}
+
+void sp_space_size_by_axis(const SpSpace *space, size_t *sizes)
+{
+    memset(sizes, 0, space->axis_count * sizeof *sizes);
+    for (SpSet node = SP_ALL + 1; node < space->words.count; node = node_after(space, node))
+        sizes[sp_listed_axis(space, sp_node_axis(space, node))]++;
+}
+
+static size_t hash_node(uint32_t axis, const uint32_t *body, uint32_t size)
 {
     uint64_t hash = (axis + UINT64_C(1)) * GOLDEN_RATIO;
-    for (uint32_t i = 0; i < count; i++)
-        hash = (hash + children[i]) * GOLDEN_RATIO;
+    for (uint32_t i = 0; i < size; i++)
+        hash = (hash + body[i]) * GOLDEN_RATIO;
     return hash >> 36;
 }
 
@@ -120,64 +159,119 @@ static void grow_unique(SpSpace *space)
     free(space->unique);
     space->unique_mask = 2 * space->unique_mask + 1;
     space->unique = sp_calloc(space->unique_mask + 1, sizeof *space->unique);
-    for (SpSet node = SP_ALL + 1; node < space->words.count;) {
-        uint32_t axis = sp_node_axis(space, node), count = space->axes[axis].value_count;
-        size_t slot = hash_node(axis, &space->words.items[node + NODE_CHILDREN], count);
+    for (SpSet node = SP_ALL + 1; node < space->words.count; node = node_after(space, node)) {
+        uint32_t axis = sp_node_axis(space, node);
+        const uint32_t *body = &space->words.items[node + NODE_CHILDREN];
+        size_t slot = hash_node(axis, body, body_size(space, axis, body));
         while (space->unique[slot & space->unique_mask])
             slot++;
         space->unique[slot & space->unique_mask] = node;
-        node += NODE_CHILDREN + count;
     }
 }
 
-static bool node_is(const SpSpace *space, SpSet node, uint32_t axis, const SpSet *children)
+/* Bodies of different sizes differ in their first word. */
+static bool node_is(const SpSpace *space, SpSet node, uint32_t axis, const uint32_t *body,
+                    uint32_t size)
 {
     const uint32_t *words = &space->words.items[node];
     if (words[NODE_AXIS] != axis)
         return false;
-    for (uint32_t i = 0; i < space->axes[axis].value_count; i++)
-        if (words[NODE_CHILDREN + i] != children[i])
+    for (uint32_t i = 0; i < size; i++)
+        if (words[NODE_CHILDREN + i] != body[i])
             return false;
     return true;
 }
 
-static SpSet append_node(SpSpace *space, uint32_t axis, const SpSet *children, uint32_t count)
+static SpSet append_node(SpSpace *space, uint32_t axis, const uint32_t *body, uint32_t size)
 {
     SpSet node = (SpSet)space->words.count;
-    SP_RESERVE(space->words, NODE_CHILDREN + count);
+    SP_RESERVE(space->words, NODE_CHILDREN + size);
     uint32_t *words = &space->words.items[node];
     words[NODE_AXIS] = axis;
     words[NODE_COUNT] = words[NODE_COUNT + 1] = 0;
-    memcpy(&words[NODE_CHILDREN], children, count * sizeof *children);
-    space->words.count += NODE_CHILDREN + count;
+    memcpy(&words[NODE_CHILDREN], body, size * sizeof *body);
+    space->words.count += NODE_CHILDREN + size;
+    return node;
+}
+
+static inline SpSet intern_node(SpSpace *space, uint32_t axis, const uint32_t *body, uint32_t size)
+{
+    size_t slot = hash_node(axis, body, size) & space->unique_mask;
+    for (; space->unique[slot]; slot = (slot + 1) & space->unique_mask)
+        if (node_is(space, space->unique[slot], axis, body, size))
+            return space->unique[slot];
+
+    if (space->words.count + NODE_CHILDREN + size > space->word_limit ||
+        space->node_count >= MAX_NODES) {
+        space->overflowed = true;
+        return SP_NONE;
+    }
+    SpSet node = space->unique[slot] = append_node(space, axis, body, size);
+    if (++space->node_count > space->unique_mask / 2)
+        grow_unique(space);
+    return node;
+}
+
+/* A node of a long axis grows on the pending stack, from the place that this returns. */
+static size_t open_spans(SpSpace *space)
+{
+    SP_PUSH(space->pending, 0);
+    return space->pending.count - 1;
+}
+
+static void add_span(SpSpace *space, size_t start, SpSpan span)
+{
+    if (space->pending.items[start] && SP_LAST(space->pending) == span.child)
+        space->pending.count -= SPAN_WORDS;
+    else
+        space->pending.items[start]++;
+    SP_PUSH(space->pending, span.end);
+    SP_PUSH(space->pending, span.child);
+}
+
+static SpSet close_spans(SpSpace *space, uint32_t axis, size_t start)
+{
+    const uint32_t *body = &space->pending.items[start];
+    sp_space_spend(space, space->axes[axis].value_count);
+    space->pending.count = start;
+    return body[0] == 1 ? body[1 + SPAN_CHILD]
+                        : intern_node(space, axis, body, body_size(space, axis, body));
+}
+
+static SpSet make_long_node(SpSpace *space, uint32_t axis)
+{
+    uint32_t count = space->axes[axis].value_count;
+    size_t children = space->pending.count - count, start = open_spans(space);
+    for (uint32_t value = 0; value < count; value++)
+        add_span(space, start, (SpSpan){value + 1, space->pending.items[children + value]});
+    SpSet node = close_spans(space, axis, start);
+    space->pending.count = children;
     return node;
 }
 
 SpSet sp_node_make(SpSpace *space, uint32_t axis)
 {
+    if (sp_axis_is_long(space, axis))
+        return make_long_node(space, axis);
     uint32_t count = space->axes[axis].value_count, alike = 1;
     sp_space_spend(space, count);
     space->pending.count -= count;
     const SpSet *children = &space->pending.items[space->pending.count];
     while (alike < count && children[alike] == children[0])
         alike++;
-    if (alike == count)
-        return children[0];
+    return alike == count ? children[0] : intern_node(space, axis, children, count);
+}
 
-    size_t slot = hash_node(axis, children, count) & space->unique_mask;
-    for (; space->unique[slot]; slot = (slot + 1) & space->unique_mask)
-        if (node_is(space, space->unique[slot], axis, children))
-            return space->unique[slot];
-
-    if (space->words.count + NODE_CHILDREN + count > space->word_limit ||
-        space->node_count >= MAX_NODES) {
-        space->overflowed = true;
-        return SP_NONE;
+SpSpan sp_node_find_span(const SpSpace *space, SpSet node, uint32_t value)
+{
+    const uint32_t *span = &space->words.items[node + NODE_SPANS];
+    for (size_t count = space->words.items[node + NODE_SPAN_COUNT]; count > 1;) {
+        size_t half = count / 2;
+        if (span[(half - 1) * SPAN_WORDS + SPAN_END] <= value)
+            span += half * SPAN_WORDS;
+        count -= half;
     }
-    SpSet node = space->unique[slot] = append_node(space, axis, children, count);
-    if (++space->node_count > space->unique_mask / 2)
-        grow_unique(space);
-    return node;
+    return (SpSpan){span[SPAN_END], span[SPAN_CHILD]};
 }
 
 static void list_nodes(const SpSpace *space, SpSet set, SpMap *seen, SpSets *nodes)
@@ -186,8 +280,10 @@ static void list_nodes(const SpSpace *space, SpSet set, SpMap *seen, SpSets *nod
         return;
     sp_map_put(seen, sp_key(set, 0), 1);
     uint32_t axis = sp_node_axis(space, set);
-    for (uint32_t value = 0; value < space->axes[axis].value_count; value++)
-        list_nodes(space, sp_node_child(space, set, axis, value), seen, nodes);
+    for (SpSpan span = {0}; span.end < space->axes[axis].value_count;) {
+        span = sp_node_span(space, set, axis, span.end);
+        list_nodes(space, span.child, seen, nodes);
+    }
     SP_PUSH(*nodes, set);
 }
 
@@ -200,6 +296,15 @@ void sp_node_list(const SpSpace *space, SpSet set, SpSets *nodes)
 
 SpSet sp_set_prefix(SpSpace *space, uint32_t axis, size_t value, SpSet rest)
 {
+    if (sp_axis_is_long(space, axis)) {
+        size_t start = open_spans(space);
+        if (value)
+            add_span(space, start, (SpSpan){(uint32_t)value, SP_NONE});
+        add_span(space, start, (SpSpan){(uint32_t)value + 1, rest});
+        if (value + 1 < space->axes[axis].value_count)
+            add_span(space, start, (SpSpan){space->axes[axis].value_count, SP_NONE});
+        return close_spans(space, axis, start);
+    }
     for (uint32_t other = 0; other < space->axes[axis].value_count; other++)
         sp_node_push(space, other == value ? rest : SP_NONE);
     return sp_node_make(space, axis);
@@ -207,14 +312,14 @@ SpSet sp_set_prefix(SpSpace *space, uint32_t axis, size_t value, SpSet rest)
 
 SpSet sp_set_value(SpSpace *space, size_t axis, size_t value)
 {
-    return sp_set_prefix(space, (uint32_t)axis, value, SP_ALL);
+    return sp_set_prefix(space, sp_level_of(space, axis), value, SP_ALL);
 }
 
 SpSet sp_set_point(SpSpace *space, const SpChoice *point)
 {
     SpSet set = SP_ALL;
     for (uint32_t axis = space->axis_count; axis-- > 0;)
-        set = sp_set_prefix(space, axis, point[axis], set);
+        set = sp_set_prefix(space, axis, point[sp_listed_axis(space, axis)], set);
     return set;
 }
 
@@ -248,6 +353,30 @@ static inline SpSet combine(SpSpace *space, SpSetOperation operation, SpSet a, S
     return combine_nodes(space, operation, swap ? b : a, swap ? a : b);
 }
 
+/* How far one result holds. A child that decides it alone passes over the other side's spans. */
+static uint32_t common_end(SpSetOperation operation, SpSpan a, SpSpan b)
+{
+    if (a.child == (operation == SP_SET_OR ? SP_ALL : SP_NONE))
+        return a.end;
+    if (b.child == (operation == SP_SET_AND ? SP_NONE : SP_ALL))
+        return b.end;
+    return a.end < b.end ? a.end : b.end;
+}
+
+static SpSet combine_spans(SpSpace *space, SpSetOperation operation, SpSet a, SpSet b,
+                           uint32_t axis)
+{
+    size_t start = open_spans(space);
+    SpSpan of_a = {0}, of_b = {0};
+    for (uint32_t value = 0; value < space->axes[axis].value_count;) {
+        of_a = value < of_a.end ? of_a : sp_node_span(space, a, axis, value);
+        of_b = value < of_b.end ? of_b : sp_node_span(space, b, axis, value);
+        value = common_end(operation, of_a, of_b);
+        add_span(space, start, (SpSpan){value, combine(space, operation, of_a.child, of_b.child)});
+    }
+    return close_spans(space, axis, start);
+}
+
 static SpSet combine_nodes(SpSpace *space, SpSetOperation operation, SpSet a, SpSet b)
 {
     SpSet result;
@@ -256,6 +385,8 @@ static SpSet combine_nodes(SpSpace *space, SpSetOperation operation, SpSet a, Sp
     if (space->overflowed)
         return SP_NONE;
     uint32_t axis = sp_node_top(space, a, b);
+    if (sp_axis_is_long(space, axis))
+        return remember(space, operation, a, b, combine_spans(space, operation, a, b, axis));
     for (uint32_t value = 0; value < space->axes[axis].value_count; value++)
         sp_node_push(space, combine(space, operation, sp_node_child(space, a, axis, value),
                                     sp_node_child(space, b, axis, value)));
@@ -280,9 +411,12 @@ static bool meets(SpSpace *space, SpSet a, SpSet b)
     found = space->overflowed;
     uint32_t axis = sp_node_top(space, a, b);
     sp_space_spend(space, space->axes[axis].value_count);
-    for (uint32_t value = 0; !found && value < space->axes[axis].value_count; value++)
-        found = meets(space, sp_node_child(space, a, axis, value),
-                      sp_node_child(space, b, axis, value));
+    for (uint32_t value = 0; !found && value < space->axes[axis].value_count;) {
+        SpSpan of_a = sp_node_span(space, a, axis, value),
+               of_b = sp_node_span(space, b, axis, value);
+        found = meets(space, of_a.child, of_b.child);
+        value = common_end(SP_SET_AND, of_a, of_b);
+    }
     return remember(space, CACHE_MEETS, a, b, found);
 }
 
@@ -319,13 +453,13 @@ static SpSet remove_axis(SpSpace *space, uint32_t operation, SpSet set, uint32_t
 SpSet sp_set_given(SpSpace *space, SpSet set, size_t axis, size_t value)
 {
     space->stores_in_call = 0;
-    return remove_axis(space, CACHE_GIVEN, set, (uint32_t)axis, (uint32_t)value);
+    return remove_axis(space, CACHE_GIVEN, set, sp_level_of(space, axis), (uint32_t)value);
 }
 
 SpSet sp_set_forget(SpSpace *space, SpSet set, size_t axis)
 {
     space->stores_in_call = 0;
-    return remove_axis(space, CACHE_FORGET, set, (uint32_t)axis, 0);
+    return remove_axis(space, CACHE_FORGET, set, sp_level_of(space, axis), 0);
 }
 
 static SpSet project(SpSpace *space, SpSet set, SpSet kept)
@@ -381,6 +515,6 @@ void sp_set_support(SpSpace *space, SpSet set, bool *used)
     SpSets nodes = {0};
     sp_node_list(space, set, &nodes);
     SP_EACH (node, nodes)
-        used[sp_node_axis(space, *node)] = true;
+        used[sp_listed_axis(space, sp_node_axis(space, *node))] = true;
     SP_VEC_FREE(nodes);
 }

@@ -29,10 +29,15 @@ typedef struct SpSpace SpSpace;
 
 /* Borrows the axes, of which there may be none. */
 SpSpace *sp_space_new(const SpAxis *axes, size_t axis_count);
+/* The same, with the axis order[0] at the top of the diagram. That changes only what sets cost:
+ * indices of axes, points and the order of members stay as listed. */
+SpSpace *sp_space_new_in_order(const SpAxis *axes, size_t axis_count, const uint32_t *order);
 void sp_space_free(SpSpace *space);
 const SpAxis *sp_space_axes(const SpSpace *space, size_t *axis_count);
 /* The nodes made so far. */
 size_t sp_space_size(const SpSpace *space);
+/* Fills in how many of those nodes each axis has. */
+void sp_space_size_by_axis(const SpSpace *space, size_t *sizes);
 /* True once the node cap was hit. From then on operations return at once, with meaningless sets,
  * so check this before a result is used. */
 bool sp_space_overflowed(const SpSpace *space);

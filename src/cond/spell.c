@@ -24,16 +24,18 @@ static const SpExpr *test_branch(Tree *tree, SpSet node, uint32_t first)
 {
     const SpSpace *space = tree->space;
     uint32_t axis = sp_node_axis(space, node), count = space->axes[axis].value_count;
-    const SpSet *children = &space->words.items[node + NODE_CHILDREN];
-    if (children[first] == SP_NONE)
+    SpSet branch = sp_node_child(space, node, axis, first);
+    if (branch == SP_NONE)
         return NULL;
     for (uint32_t value = 0; value < first; value++)
-        if (children[value] == children[first])
+        if (sp_node_child(space, node, axis, value) == branch)
             return NULL;
     SpMark *marks = sp_calloc(count, sizeof *marks);
-    for (uint32_t value = 0; value < count; value++)
-        if (children[value] == children[first] || children[value] != SP_ALL)
-            marks[value] = children[value] == children[first] ? SP_MARK_YES : SP_MARK_NO;
+    for (uint32_t value = 0; value < count; value++) {
+        SpSet child = sp_node_child(space, node, axis, value);
+        if (child == branch || child != SP_ALL)
+            marks[value] = child == branch ? SP_MARK_YES : SP_MARK_NO;
+    }
     SpHash key = sp_hash(marks, count * sizeof *marks);
     key.high += axis;
     if (!sp_map_get(&tree->test_by_marks, key)) {

@@ -85,9 +85,25 @@ static uint32_t build_parts(Builder *builder, size_t start)
     return reference;
 }
 
+static SpTable build_as_listed(SpSpace *space, const SpSet *sets, const uint32_t *leaves,
+                               size_t count, SpArena *arena)
+{
+    SpSpace *listed = sp_space_new(space->listed_axes, space->axis_count);
+    SpSet *images = sp_calloc(count, sizeof *images);
+    for (size_t i = 0; i < count; i++)
+        images[i] = sp_set_transfer(space, sets[i], listed);
+    space->overflowed |= listed->overflowed;
+    SpTable table = sp_table_build(listed, images, leaves, listed->overflowed ? 0 : count, arena);
+    free(images);
+    sp_space_free(listed);
+    return table;
+}
+
 SpTable sp_table_build(SpSpace *space, const SpSet *sets, const uint32_t *leaves, size_t count,
                        SpArena *arena)
 {
+    if (space->listed_by_level)
+        return build_as_listed(space, sets, leaves, count, arena);
     Builder builder = {.space = space};
     SP_RESERVE(builder.words, 1);
     for (size_t i = 0; i < count; i++)

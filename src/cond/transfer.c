@@ -20,6 +20,18 @@ static bool define_alike(const SpDefine *a, const SpDefine *b)
     return strcmp(a->macro, b->macro) == 0 && sp_values_equal(a->text, b->text);
 }
 
+/* Most axes are the same in both spaces, so the same place is tried first. */
+static uint32_t match_value(const SpAxis *from, const SpDefine *wanted, uint32_t place)
+{
+    if (place < from->value_count && wanted->text && define_alike(&from->values[place], wanted) &&
+        strcmp(from->values[place].text, wanted->text) == 0)
+        return place;
+    for (uint32_t value = 0; value < from->value_count; value++)
+        if (define_alike(&from->values[value], wanted))
+            return value;
+    return UNMATCHED;
+}
+
 static Match match_axis(const SpAxis *from, const SpSpace *to, SpArena *arena)
 {
     for (uint32_t axis = 0; axis < to->axis_count; axis++) {
@@ -27,13 +39,8 @@ static Match match_axis(const SpAxis *from, const SpSpace *to, SpArena *arena)
         if (strcmp(from->name, other->name) != 0)
             continue;
         Match match = {axis, SP_NEW(arena, uint32_t, other->value_count)};
-        for (uint32_t value = 0; value < other->value_count; value++) {
-            uint32_t source = 0;
-            while (source < from->value_count &&
-                   !define_alike(&from->values[source], &other->values[value]))
-                source++;
-            match.sources[value] = source < from->value_count ? source : UNMATCHED;
-        }
+        for (uint32_t value = 0; value < other->value_count; value++)
+            match.sources[value] = match_value(from, &other->values[value], value);
         return match;
     }
     return (Match){UNMATCHED, NULL};
@@ -62,7 +69,7 @@ static SpSet carry_choice(const SpSpace *from, SpSet set, uint32_t axis, SpSpace
     return sp_set_select(to, match->axis, branches);
 }
 
-SpSet sp_set_transfer(SpSpace *from, SpSet set, SpSpace *to)
+static SpSet carry(SpSpace *from, SpSet set, SpSpace *to)
 {
     SpArena *arena = sp_arena_new();
     Match *matches = SP_NEW(arena, Match, from->axis_count + 1);
@@ -86,4 +93,20 @@ SpSet sp_set_transfer(SpSpace *from, SpSet set, SpSpace *to)
     sp_map_free(&images);
     sp_arena_free(arena);
     return result;
+}
+
+/* A change of order makes many nodes on the way, and a space never frees one. */
+SpSet sp_set_transfer(SpSpace *from, SpSet set, SpSpace *to)
+{
+    if (!from->listed_by_level && !to->listed_by_level)
+        return carry(from, set, to);
+    if (to->overflowed)
+        return SP_NONE;
+    SpSpace *scratch = sp_space_new(to->axes, to->axis_count);
+    scratch->word_limit = to->word_limit;
+    SpSet image = carry(from, set, scratch);
+    to->overflowed = scratch->overflowed;
+    image = to->overflowed ? SP_NONE : carry(scratch, image, to);
+    sp_space_free(scratch);
+    return image;
 }

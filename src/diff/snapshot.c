@@ -24,6 +24,7 @@ void sp_snapshot_free(SpSnapshot *snapshot)
         SP_VEC_FREE(shader->variants);
     }
     SP_VEC_FREE(snapshot->shaders);
+    sp_map_free(&snapshot->by_name);
     sp_arena_free(snapshot->arena);
     free(snapshot);
 }
@@ -49,15 +50,15 @@ SpSnapshotShader *sp_snapshot_add(SpSnapshot *snapshot, const char *name, const 
         shader.axes[i] = copy_axis(&axes[i], snapshot->arena);
     shader.space = sp_space_new(shader.axes, axis_count);
     SP_PUSH(snapshot->shaders, shader);
+    if (!sp_snapshot_find(snapshot, name))
+        sp_map_put(&snapshot->by_name, sp_hash_text(name), snapshot->shaders.count);
     return &SP_LAST(snapshot->shaders);
 }
 
 SpSnapshotShader *sp_snapshot_find(const SpSnapshot *snapshot, const char *name)
 {
-    SP_EACH (shader, snapshot->shaders)
-        if (strcmp(shader->name, name) == 0)
-            return shader;
-    return NULL;
+    uint64_t known = sp_map_get(&snapshot->by_name, sp_hash_text(name));
+    return known ? &snapshot->shaders.items[known - 1] : NULL;
 }
 
 SpSet sp_snapshot_present(const SpSnapshotShader *shader)
@@ -205,7 +206,7 @@ SpSnapshot *sp_snapshot_compile(const SpManifest *manifest, const SpSelection *s
                                .driver = sp_driver_new(compiling, diags)};
     compilation.snapshot->libraries = sp_job_library_versions();
     for (SpFamily *family;
-         sp_diags_status(diags) != SP_SETUP_ERROR && (family = sp_families_next(families, diags));)
+         !sp_diags_have_setup_error(diags) && (family = sp_families_next(families, diags));)
         start_shader(&compilation, family, slicing, diags);
     sp_driver_wait(compilation.driver);
     sp_driver_free(compilation.driver);
@@ -213,7 +214,7 @@ SpSnapshot *sp_snapshot_compile(const SpManifest *manifest, const SpSelection *s
         sp_diag_copy(diags, fault);
     sp_diags_free(&compilation.faults);
     sp_families_free(families);
-    if (sp_diags_status(diags) != SP_SETUP_ERROR)
+    if (!sp_diags_have_setup_error(diags))
         return compilation.snapshot;
     sp_snapshot_free(compilation.snapshot);
     return NULL;

@@ -32,6 +32,7 @@ typedef struct {
 /* Owns all that it points to. */
 typedef struct {
     SP_VEC(SpSnapshotShader) shaders;
+    SpMap by_name;            /* 1 + an index */
     const char *build_folder; /* where texts are read on demand; or NULL */
     const char *libraries;    /* the versions that made it; or NULL */
     SpArena *arena;

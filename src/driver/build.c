@@ -200,7 +200,7 @@ static bool start_shader(void *context, SpBatch *batch)
     const SpExporter *exporter = &build->options->output.exporter;
     if (exporter->check)
         exporter->check(exporter->context, family, shader->entry->targets, build->diags);
-    if (sp_diags_status(build->diags) == SP_SETUP_ERROR)
+    if (sp_diags_have_setup_error(build->diags))
         sp_driver_cancel(build->driver);
     batch->artifacts = shader->entry->targets | 1U << SP_ARTIFACT_REFLECTION;
     batch->on_result = store_result;

@@ -54,7 +54,7 @@ SpSlice *sp_driver_start(SpDriver *driver, SpFamily *family, const SpDriverPlan 
 
 void sp_driver_wait(SpDriver *driver)
 {
-    if (sp_diags_status(driver->diags) == SP_SETUP_ERROR)
+    if (sp_diags_have_setup_error(driver->diags))
         sp_compiler_cancel(driver->compiler);
     sp_compiler_finish(driver->compiler);
 }

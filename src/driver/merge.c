@@ -183,13 +183,17 @@ static SpIndexShader merge_shader(Merge *merge, size_t shader_index)
 static const SpShader *recall_shaders(Merge *merge, const SpIndex *index)
 {
     SpShader *shaders = SP_NEW(merge->arena, SpShader, index->shader_count);
+    SpMap by_name = {0};
+    for (size_t i = 0; i < index->shader_count; i++)
+        sp_map_put(&by_name, sp_hash_text(index->shaders[i].name), i + 1);
     for (size_t i = 0; i < index->shader_count; i++) {
         const SpIndexShader *entry = &index->shaders[i];
-        shaders[i] = (SpShader){.name = entry->name, .stage = entry->stage};
-        for (size_t other = 0; entry->vertex && other < index->shader_count; other++)
-            if (is_same_text(entry->vertex, index->shaders[other].name))
-                shaders[i].vertex = &shaders[other];
+        uint64_t vertex = entry->vertex ? sp_map_get(&by_name, sp_hash_text(entry->vertex)) : 0;
+        shaders[i] = (SpShader){.name = entry->name,
+                                .stage = entry->stage,
+                                .vertex = vertex ? &shaders[vertex - 1] : NULL};
     }
+    sp_map_free(&by_name);
     return shaders;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const SpShader *shader;
     SpListing listed; /* its lines of the `used` file */
     SpChoice *picked; /* or NULL */
+    double bound;     /* no fewer than the permutations that it and the later ones select */
 } Chosen;
 
 struct SpFamilies {
@@ -27,14 +28,6 @@ void sp_note_requirements(const SpShader *shader, SpDiags *diags, SpDiag *diag)
     for (size_t i = 0; i < shader->requirement_count; i++)
         sp_diag_note(diags, diag, shader->requirements[i].place, "'%s' requires %s", shader->name,
                      shader->requirements[i].text);
-}
-
-static bool is_named(const SpSelection *selection, const SpShader *shader)
-{
-    for (size_t i = 0; i < selection->shader_count; i++)
-        if (strcmp(selection->shaders[i], shader->name) == 0)
-            return true;
-    return !selection->shader_count;
 }
 
 static bool has_axis_macro(const SpShader *shader, const char *macro)
@@ -71,6 +64,18 @@ static void choose(SpFamilies *families, const SpShader *shader, SpDiags *diags)
     SP_PUSH(families->chosen, chosen);
 }
 
+static const bool *flag_named(SpFamilies *families, const SpManifest *manifest, SpDiags *diags)
+{
+    const SpSelection *selection = families->selection;
+    bool *is_named = SP_NEW(families->arena, bool, manifest->shader_count);
+    for (size_t i = 0; i < selection->shader_count; i++) {
+        const SpShader *shader = sp_manifest_shader(manifest, selection->shaders[i], diags);
+        if (shader)
+            is_named[shader - manifest->shaders] = true;
+    }
+    return is_named;
+}
+
 /* A shader that was asked for by name must have the picked macros. Of the others it is enough that
  * one does; failing that, the one that has most of them says what it lacks. */
 static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpDiags *diags)
@@ -78,9 +83,10 @@ static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpD
     const SpSelection *selection = families->selection;
     const SpShader *nearest = NULL;
     size_t most_known = 0;
+    const bool *is_named = flag_named(families, manifest, diags);
     for (size_t i = 0; i < manifest->shader_count; i++) {
         const SpShader *shader = &manifest->shaders[i];
-        if (!is_named(selection, shader) ||
+        if ((selection->shader_count && !is_named[i]) ||
             (selection->targets && !(selection->targets & shader->targets)))
             continue;
         size_t known = selection->shader_count ? selection->define_count
@@ -103,16 +109,36 @@ static void read_used(SpFamilies *families, const SpManifest *manifest, SpDiags 
 {
     SpListing listing = {0};
     sp_listing_read(families->selection->used_path, manifest, families->arena, &listing, diags);
+    SpListing *by_shader = SP_NEW(families->arena, SpListing, manifest->shader_count);
+    SP_EACH (listed, listing)
+        SP_PUSH(by_shader[listed->shader - manifest->shaders], *listed);
     size_t kept = 0;
     SP_EACH (chosen, families->chosen) {
-        SP_EACH (listed, listing)
-            if (listed->shader == chosen->shader)
-                SP_PUSH(chosen->listed, *listed);
+        SpListing *own = &by_shader[chosen->shader - manifest->shaders];
+        chosen->listed = *own;
+        *own = (SpListing){0};
         if (chosen->listed.count)
             families->chosen.items[kept++] = *chosen;
     }
+    for (size_t i = 0; i < manifest->shader_count; i++)
+        SP_VEC_FREE(by_shader[i]);
     families->chosen.count = kept;
     SP_VEC_FREE(listing);
+}
+
+static void add_up_bounds(SpFamilies *families)
+{
+    double total = 0, sample = (double)families->selection->sample;
+    for (size_t i = families->chosen.count; i--;) {
+        Chosen *chosen = &families->chosen.items[i];
+        double count = 1;
+        for (size_t axis = 0; !chosen->picked && axis < chosen->shader->axis_count; axis++)
+            count *= chosen->shader->axes[axis].value_count;
+        if (chosen->listed.count)
+            count = (double)chosen->listed.count;
+        total += sample && sample < count ? sample : count;
+        chosen->bound = total;
+    }
 }
 
 SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *selection,
@@ -123,11 +149,10 @@ SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *sele
     families->arena = sp_arena_new();
     families->sources = sp_sources_new(manifest);
     size_t earlier_count = diags->count;
-    for (size_t i = 0; i < selection->shader_count; i++)
-        sp_manifest_shader(manifest, selection->shaders[i], diags);
     choose_shaders(families, manifest, diags);
     if (selection->used_path)
         read_used(families, manifest, diags);
+    add_up_bounds(families);
     families->has_answered = diags->count > earlier_count;
     if (sp_diags_status(diags) != SP_SETUP_ERROR)
         return families;
@@ -226,15 +251,6 @@ SpFamily *sp_families_next(SpFamilies *families, SpDiags *diags)
 
 double sp_families_bound(const SpFamilies *families)
 {
-    double total = 0, sample = (double)families->selection->sample;
-    for (size_t i = families->next; i < families->chosen.count; i++) {
-        const Chosen *chosen = &families->chosen.items[i];
-        double count = 1;
-        for (size_t axis = 0; !chosen->picked && axis < chosen->shader->axis_count; axis++)
-            count *= chosen->shader->axes[axis].value_count;
-        if (chosen->listed.count)
-            count = (double)chosen->listed.count;
-        total += sample && sample < count ? sample : count;
-    }
-    return total;
+    return families->next < families->chosen.count ? families->chosen.items[families->next].bound
+                                                   : 0;
 }

@@ -133,7 +133,7 @@ SpSlice *sp_slices_next(SpSlices *slices, SpDiags *diags)
 {
     while (!slices->has_ended && wants_another(slices))
         slices->has_ended = !make_next(slices, diags);
-    if (slices->given_count == slices->made.count || sp_diags_status(diags) == SP_SETUP_ERROR)
+    if (slices->given_count == slices->made.count || sp_diags_have_setup_error(diags))
         return NULL;
     SpSlice *slice = slices->made.items[slices->given_count++];
     slices->tokens_ahead -= slice->token_count;

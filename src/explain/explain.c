@@ -68,6 +68,14 @@ void sp_list_tests(const SpHistory *history, const SpEvent *within, SpBranches *
     }
 }
 
+static SpSet find_tested(const SpHistory *history, const SpEvent *branch)
+{
+    SpSet tested = branch->token.when;
+    while ((branch = sp_ties(history, branch)->previous))
+        tested = sp_minus(history->family->space, tested, branch->subset);
+    return tested;
+}
+
 const SpGuard *sp_list_guards(SpExplainer *explainer, const SpEvent *within, size_t *count)
 {
     const SpHistory *history = &explainer->history;
@@ -76,13 +84,15 @@ const SpGuard *sp_list_guards(SpExplainer *explainer, const SpEvent *within, siz
     sp_list_tests(history, within, &tests);
     *count = tests.count;
     SpGuard *guards = SP_NEW(explainer->arena, SpGuard, tests.count), *guard = guards + tests.count;
+    SpSet tested = SP_NONE;
     SP_EACH (test, tests) {
         const SpEvent *branch = *test;
         while (within && within > branch)
             within = sp_enclosing(history, within);
-        SpSet tested = branch->token.when;
-        for (const SpEvent *before = branch; (before = sp_ties(history, before)->previous);)
-            tested = sp_minus(family->space, tested, before->subset);
+        /* Those that reach a test are those that reach the next of its group, or take it. */
+        bool precedes_last = test > tests.items && sp_ties(history, test[-1])->previous == branch;
+        tested = precedes_last ? sp_or(family->space, tested, branch->subset)
+                               : find_tested(history, branch);
         *--guard =
             (SpGuard){sp_token_place(family->atoms, &branch->token),
                       sp_explainer_spell(explainer, sp_atom_text(family->atoms, branch->token.text),

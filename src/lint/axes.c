@@ -42,9 +42,9 @@ static const char *suggest_tested_name(SpLintJob *job, const SpAxis *axis)
 {
     const SpHistory *history = &job->history;
     SpSuggestion near = {.wanted = axis->name};
-    for (SpAtom name = 0; name < history->name_count; name++)
-        if (history->names[name].is_tested && !history->names[name].axis)
-            sp_suggest(&near, sp_lint_text(job, name));
+    SP_EACH (facts, history->names)
+        if (facts->is_tested && !facts->axis)
+            sp_suggest(&near, sp_lint_text(job, facts->name));
     return sp_suggestion_text(job->family->arena, &near);
 }
 

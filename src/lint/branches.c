@@ -148,7 +148,7 @@ void sp_lint_dead_branches(SpLintJob *job)
 {
     const SpHistory *history = &job->history;
     size_t count = (size_t)(history->end - history->events);
-    Grounds grounds = {job, sp_calloc(history->name_count, 1), sp_calloc(count, 1),
+    Grounds grounds = {job, sp_calloc(job->family->atoms->entries.count, 1), sp_calloc(count, 1),
                        sp_calloc(count, 1)};
     mark_unread_definitions(&grounds);
     for (const SpEvent *event = history->events; event < history->end; event++) {

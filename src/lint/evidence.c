@@ -3,22 +3,22 @@
 
 #include "base/text.h"
 
-static void note_defined(SpEvidence *evidence, SpAtom name)
+static void note_defined(SpEvidence *evidence, const SpAtoms *atoms, SpAtom name)
 {
     if (sp_map_get(&evidence->defined, sp_key(name, 0)))
         return;
     sp_map_put(&evidence->defined, sp_key(name, 0), 1);
-    SP_PUSH(evidence->names, name);
+    SP_PUSH(evidence->names.names, sp_atom_text(atoms, name));
 }
 
-static void note_line(SpEvidence *evidence, const SpWrittenLine *line)
+static void note_line(SpEvidence *evidence, const SpAtoms *atoms, const SpWrittenLine *line)
 {
     if (!line->operand_count || !*line->directive ||
         sp_map_get(&evidence->lines_seen, sp_line_key(line->head)))
         return;
     sp_map_put(&evidence->lines_seen, sp_line_key(line->head), 1);
     if (strcmp(line->directive, "define") == 0)
-        note_defined(evidence, line->operands->text);
+        note_defined(evidence, atoms, line->operands->text);
     if (!sp_starts_with(line->directive, "if") && !sp_starts_with(line->directive, "elif"))
         return;
     for (uint32_t i = 0; i < line->operand_count; i++) {
@@ -36,7 +36,7 @@ static void note_event(SpEvidence *evidence, const SpFamily *family, const SpEve
         strcmp(sp_atom_text(family->atoms, event->token.file), family->files.items[0].path) != 0)
         sp_map_put(&evidence->optional, sp_key(event->token.text, 0), 1);
     if (event->kind == SP_EVENT_DEFINE)
-        note_defined(evidence, event->token.text);
+        note_defined(evidence, family->atoms, event->token.text);
 }
 
 void sp_find_read_axes(const SpHistory *history, bool *is_read)
@@ -73,7 +73,7 @@ static void note_family(SpEvidence *evidence, SpFamily *family)
     SpHistory history;
     sp_history_init(&history, family);
     SP_EACH (line, history.lines)
-        note_line(evidence, line);
+        note_line(evidence, family->atoms, line);
     for (const SpEvent *event = history.events; event < history.end; event++)
         note_event(evidence, family, event);
     note_axes(evidence, &history);
@@ -99,7 +99,7 @@ void sp_evidence_gather(SpEvidence *evidence, const SpManifest *manifest, SpSour
 void sp_evidence_free(SpEvidence *evidence)
 {
     sp_map_free(&evidence->defined);
-    SP_VEC_FREE(evidence->names);
+    SP_VEC_FREE(evidence->names.names);
     sp_map_free(&evidence->optional);
     sp_map_free(&evidence->test_counts);
     sp_map_free(&evidence->taken);

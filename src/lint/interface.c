@@ -26,36 +26,47 @@ static size_t stem_length(const char *name)
     return length;
 }
 
-static bool share_stem(const SpShader *a, const SpShader *b)
+#define SEVERAL UINT64_MAX
+
+/* In a manifest of two shaders, any names go together. */
+static SpHash stem_key(const SpManifest *manifest, const SpShader *shader)
 {
-    size_t length = stem_length(a->name);
-    return length == stem_length(b->name) && strncmp(a->name, b->name, length) == 0;
+    return sp_hash(shader->name, manifest->shader_count == 2 ? 0 : stem_length(shader->name));
 }
 
-static bool share_source(const SpShader *a, const SpShader *b)
+static SpHash source_key(const SpShader *shader)
 {
-    return strcmp(a->source, b->source) == 0 &&
-           strcmp(a->pass ? a->pass : "", b->pass ? b->pass : "") == 0;
+    const char *pass = shader->pass ? shader->pass : "";
+    return sp_hash_field(sp_hash_text(shader->source), "pass", pass, strlen(pass));
+}
+
+void sp_lint_index_feeders(SpLinter *linter, const SpManifest *manifest)
+{
+    for (size_t i = 0; i < manifest->shader_count; i++) {
+        const SpShader *shader = &manifest->shaders[i];
+        if (shader->stage == SP_STAGE_PIXEL || !sp_stage_has_varyings(shader->stage))
+            continue;
+        const SpHash keys[] = {stem_key(manifest, shader), source_key(shader)};
+        for (const SpHash *key = keys; key < keys + SP_COUNT_OF(keys); key++)
+            sp_map_put(&linter->feeders, *key,
+                       sp_map_get(&linter->feeders, *key) ? SEVERAL : i + 1);
+    }
 }
 
 /* Without a "vertex" key it takes a sure sign: one candidate, and no stage that could lie between.
  */
-static const SpShader *find_feeder(const SpManifest *manifest, const SpShader *pixel)
+static const SpShader *find_feeder(const SpLintJob *job, const SpShader *pixel)
 {
     if (pixel->vertex)
         return pixel->vertex;
-    const SpShader *found = NULL;
-    for (size_t i = 0; i < manifest->shader_count; i++) {
-        const SpShader *other = &manifest->shaders[i];
-        if (other->stage == SP_STAGE_PIXEL || !sp_stage_has_varyings(other->stage) ||
-            !(share_stem(other, pixel) || share_source(other, pixel) ||
-              manifest->shader_count == 2))
-            continue;
-        if (found || other->stage != SP_STAGE_VERTEX)
-            return NULL;
-        found = other;
-    }
-    return found;
+    const SpManifest *manifest = job->family->manifest;
+    uint64_t by_stem = sp_map_get(&job->linter->feeders, stem_key(manifest, pixel));
+    uint64_t by_source = sp_map_get(&job->linter->feeders, source_key(pixel));
+    uint64_t found = by_stem ? by_stem : by_source;
+    if (!found || found == SEVERAL || (by_source && by_source != found))
+        return NULL;
+    const SpShader *feeder = &manifest->shaders[found - 1];
+    return feeder->stage == SP_STAGE_VERTEX ? feeder : NULL;
 }
 
 /* The indices of one semantic that a value takes. */
@@ -195,8 +206,7 @@ void sp_lint_interface(SpLintJob *job)
 {
     const SpShader *pixel = job->family->shader;
     const char **skipped = &job->summary->skipped[SP_LINT_INTERFACE_MISMATCH];
-    const SpShader *feeder =
-        pixel->stage == SP_STAGE_PIXEL ? find_feeder(job->family->manifest, pixel) : NULL;
+    const SpShader *feeder = pixel->stage == SP_STAGE_PIXEL ? find_feeder(job, pixel) : NULL;
     Pair pair = {job, .feeder = feeder ? sp_family_open(job->linter->sources, feeder, NULL,
                                                         job->linter->diags)
                                        : NULL};

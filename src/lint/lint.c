@@ -124,10 +124,10 @@ static void lint_family(SpLinter *linter, SpFamily *family, SpLinted *summary)
     for (SpLintRule rule = 0; rule < SP_LINT_RULE_COUNT; rule++) {
         if (is_rule_off(family->shader, rule))
             summary->skipped[rule] = "turned off in the manifest";
-        else if (sp_diags_status(linter->diags) != SP_SETUP_ERROR)
+        else if (!sp_diags_have_setup_error(linter->diags))
             rules[rule](&job);
     }
-    if (sp_diags_status(linter->diags) != SP_SETUP_ERROR &&
+    if (!sp_diags_have_setup_error(linter->diags) &&
         sp_family_is_within_limits(family, linter->diags))
         sp_family_report(family, &job.findings, linter->diags);
     sp_faults_free(&job.findings);
@@ -161,11 +161,12 @@ void sp_lint(const SpManifest *manifest, const SpLintOptions *options, SpLintSum
     SpLinter linter = {options, sp_families_sources(families), diags,
                        .driver =
                            options->compiling ? sp_driver_new(options->compiling, diags) : NULL};
+    sp_lint_index_feeders(&linter, manifest);
     sp_evidence_gather(&linter.evidence, manifest, linter.sources);
     SP_EACH (warning, linter.evidence.comments.warnings)
         sp_diag_copy(diags, warning);
-    for (SpFamily *family; sp_diags_status(diags) != SP_SETUP_ERROR &&
-                           (family = sp_families_next(families, diags));) {
+    for (SpFamily *family;
+         !sp_diags_have_setup_error(diags) && (family = sp_families_next(families, diags));) {
         SP_PUSH(*summary, (SpLinted){family->shader, .permutations = sp_set_count(
                                                          family->space, family->selected)});
         lint_family(&linter, family, &SP_LAST(*summary));
@@ -174,6 +175,7 @@ void sp_lint(const SpManifest *manifest, const SpLintOptions *options, SpLintSum
     sp_driver_free(linter.driver);
     sp_evidence_free(&linter.evidence);
     sp_map_free(&linter.told);
+    sp_map_free(&linter.feeders);
     sp_map_free(&linter.nearest);
     sp_json_free(&linter.manifest);
     sp_families_free(families);

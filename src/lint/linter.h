@@ -5,19 +5,20 @@
 #include "driver/driver.h"
 #include "lint/comments.h"
 #include "lint/lint.h"
+#include "lint/nearest.h"
 #include "pp/history.h"
 
 #include <string.h>
 
 /* What all the manifest's shaders show together. A header that they share is judged by this. */
 typedef struct {
-    SpMap defined;        /* by name: the manifest or a #define gives it, taken or not */
-    SP_VEC(SpAtom) names; /* the same, as a list */
-    SpMap optional;       /* by name: a header asks whether it is defined */
-    SpMap test_counts;    /* by name: the written tests that hold it */
-    SpMap taken;          /* by line: some valid permutation takes the branch */
-    SpMap axis_stages;    /* by an axis's name: a bit for each stage in which a shader reads it */
-    SpMap source_files;   /* by path: it is some shader's "source" */
+    SpMap defined;      /* by name: the manifest or a #define gives it, taken or not */
+    SpNameIndex names;  /* the same, for suggestions */
+    SpMap optional;     /* by name: a header asks whether it is defined */
+    SpMap test_counts;  /* by name: the written tests that hold it */
+    SpMap taken;        /* by line: some valid permutation takes the branch */
+    SpMap axis_stages;  /* by an axis's name: a bit for each stage in which a shader reads it */
+    SpMap source_files; /* by path: it is some shader's "source" */
     SpMap lines_seen;
     SpComments comments;
 } SpEvidence;
@@ -29,6 +30,8 @@ typedef struct {
     SpEvidence evidence;
     SpMap told;    /* findings that another shader need not repeat */
     SpMap nearest; /* by unknown name: 1 + the atom of its suggestion */
+    SpMap feeders; /* by stem and by source: 1 + the index of the one that could feed a pixel shader
+                    */
     SpJson manifest;
     SpDriver *driver; /* NULL without --compile */
 } SpLinter;
@@ -40,6 +43,7 @@ typedef struct {
     SpSpace *space;
     SpHistory history;
     SpSet judged; /* valid, and read to the end: after a missing header every name is unknown */
+    SpMap setting_stems; /* the first two words of each of the manifest's defines */
     SpFaults findings;
     SpLinted *summary;
 } SpLintJob;
@@ -75,6 +79,10 @@ void sp_evidence_gather(SpEvidence *evidence, const SpManifest *manifest, SpSour
 void sp_evidence_free(SpEvidence *evidence);
 /* Sets is_read[axis] where a valid permutation reads the axis, other than to give it a default. */
 void sp_find_read_axes(const SpHistory *history, bool *is_read);
+
+/* interface.c */
+
+void sp_lint_index_feeders(SpLinter *linter, const SpManifest *manifest);
 
 /* The rules. */
 

@@ -8,7 +8,6 @@
 
 enum {
     MOST_COPIES_OF_A_SLIP = 2, /* a name that more tests spell alike is meant */
-    MOST_EDITS = 2,
     LETTERS_PER_EDIT = 3,
 };
 
@@ -27,8 +26,7 @@ static SpSuggestion find_nearest(SpLintJob *job, SpAtom name)
         sp_suggest(&near, sp_lint_text(job, (SpAtom)(known - 1)));
         return near;
     }
-    SP_EACH (candidate, linter->evidence.names)
-        sp_suggest(&near, sp_lint_text(job, *candidate));
+    sp_suggest_nearest(&linter->evidence.names, &near);
     sp_map_put(&linter->nearest, sp_key(name, 0),
                1 + (uint64_t)(near.best ? sp_atom(job->family->atoms, near.best) : 0));
     return near;
@@ -62,23 +60,36 @@ static size_t differing_length(const char *a, const char *b)
 /* BIND_SRV_X is as near to BIND_UAV_X as a slip would be, but has another word. */
 static bool is_slip(const SpLintJob *job, SpAtom name, const SpSuggestion *near)
 {
-    return near->best && near->distance <= MOST_EDITS &&
+    return near->best && near->distance <= SP_SURE_EDITS &&
            near->distance * LETTERS_PER_EDIT <= differing_length(near->best, near->wanted) &&
            !differ_in_digits_alone(near->wanted, near->best) &&
            sp_map_get(&job->linter->evidence.test_counts, sp_key(name, 0)) <= MOST_COPIES_OF_A_SLIP;
 }
 
-/* As TARGET_API_METAL is where the manifest defines TARGET_API_VULKAN. One word in common, such as
- * USE_, says nothing. */
-static bool is_alternative_to_setting(const SpLintJob *job, const char *name)
+/* The first two words of a name that has more. One word in common, such as USE_, says nothing. */
+static bool find_stem(const char *name, SpHash *stem)
 {
-    const SpShader *shader = job->family->shader;
     const char *first = strchr(name + strspn(name, "_"), '_');
     const char *second = first ? strchr(first + 1, '_') : NULL;
-    for (size_t i = 0; second && i < shader->define_count; i++)
-        if (strncmp(shader->defines[i].macro, name, (size_t)(second - name) + 1) == 0)
-            return true;
-    return false;
+    if (second)
+        *stem = sp_hash(name, (size_t)(second - name));
+    return second;
+}
+
+static void list_setting_stems(SpLintJob *job)
+{
+    const SpShader *shader = job->family->shader;
+    SpHash stem;
+    for (size_t i = 0; i < shader->define_count; i++)
+        if (find_stem(shader->defines[i].macro, &stem))
+            sp_map_put(&job->setting_stems, stem, 1);
+}
+
+/* As TARGET_API_METAL is where the manifest defines TARGET_API_VULKAN. */
+static bool is_alternative_to_setting(const SpLintJob *job, const char *name)
+{
+    SpHash stem;
+    return find_stem(name, &stem) && sp_map_get(&job->setting_stems, stem);
 }
 
 /* `follows_switch` is true of VERSION in `defined(UNKNOWN) && VERSION > 3`. */
@@ -107,6 +118,7 @@ void sp_lint_unknown_macros(SpLintJob *job)
 {
     const SpHistory *history = &job->history;
     bool follows_switch = false;
+    list_setting_stems(job);
     for (const SpEvent *event = history->events; event < history->end; event++) {
         if (event->kind == SP_EVENT_BRANCH)
             follows_switch = false;
@@ -129,4 +141,5 @@ void sp_lint_unknown_macros(SpLintJob *job)
             sp_diag_note(&job->findings.diags, diag, sp_lint_place(job, &event->token),
                          "this test expands to it");
     }
+    sp_map_free(&job->setting_stems);
 }

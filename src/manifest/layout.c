@@ -258,8 +258,7 @@ static SpRead read_texture_read(SpField object, const SpManifest *manifest, SpMa
     SpField writer_field = sp_field_required(object, "writer");
     SpField target_field = sp_field_required(object, "target");
     read.writer = sp_field_text(writer_field);
-    const SpShader *writer = SP_FIELD_FIND(writer_field, read.writer, "shader", manifest->shaders,
-                                           manifest->shader_count);
+    const SpShader *writer = sp_field_shader(writer_field, read.writer, manifest);
     if (writer && !writer->layout)
         sp_field_error(writer_field, "the shader '%s' has no layout", writer->name);
     read.target =

@@ -114,18 +114,23 @@ SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *over
     sp_arena_free(reader.scratch);
     if (parsed && !reader.error_count)
         return manifest;
-    sp_arena_free(arena);
+    sp_manifest_free(manifest);
     return NULL;
 }
 
 void sp_manifest_free(SpManifest *manifest)
 {
-    if (manifest)
-        sp_arena_free(manifest->arena);
+    if (!manifest)
+        return;
+    sp_map_free(&manifest->shader_by_name);
+    sp_arena_free(manifest->arena);
 }
 
 const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags)
 {
+    uint64_t known = sp_map_get(&manifest->shader_by_name, sp_hash_text(name));
+    if (known)
+        return &manifest->shaders[known - 1];
     for (size_t i = 0; i < manifest->shader_count; i++)
         if (strcmp(manifest->shaders[i].name, name) == 0)
             return &manifest->shaders[i];

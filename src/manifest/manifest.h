@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_MANIFEST_MANIFEST_H
 #define SHADERPERM_MANIFEST_MANIFEST_H
 
+#include "base/map.h"
 #include "cond/space.h"
 #include "manifest/layout.h"
 #include "manifest/options.h"
@@ -91,6 +92,7 @@ typedef struct {
     size_t layout_count;
     const SpShader *shaders;
     size_t shader_count;
+    SpMap shader_by_name; /* 1 + an index; a manifest that was not loaded may leave it empty */
 } SpManifest;
 
 /* NULL after setup errors. The caller frees the result. */

@@ -36,8 +36,7 @@ void sp_read_vertex_shader(SpField object, const SpManifest *manifest, SpShader 
     const char *name = sp_field_text(field);
     if (!name)
         return;
-    shader->vertex =
-        SP_FIELD_FIND(field, name, "shader", manifest->shaders, manifest->shader_count);
+    shader->vertex = sp_field_shader(field, name, manifest);
     if (shader->stage != SP_STAGE_PIXEL)
         sp_field_key_error(field, "only a pixel shader names the shader that feeds it");
     else if (shader->vertex && (shader->vertex->stage == SP_STAGE_PIXEL ||

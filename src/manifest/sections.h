@@ -33,6 +33,8 @@ void sp_read_vertex_shader(SpField object, const SpManifest *manifest, SpShader 
 void sp_read_claims(SpField object, const SpManifest *manifest, SpShader *shader);
 
 /* `inherited` holds what the top level gives to each. */
+/* The shader that a field names, once all are read; or NULL after an error. */
+const SpShader *sp_field_shader(SpField field, const char *name, const SpManifest *manifest);
 void sp_read_shaders(SpField list, const SpShader *inherited, SpManifest *manifest);
 
 static inline SpCondition sp_field_condition(SpField field)

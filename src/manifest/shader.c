@@ -96,6 +96,13 @@ static void read_shader(SpField object, const SpManifest *manifest, SpMap *names
     sp_read_shader_layout(object, manifest, shader);
 }
 
+const SpShader *sp_field_shader(SpField field, const char *name, const SpManifest *manifest)
+{
+    uint64_t known = name ? sp_map_get(&manifest->shader_by_name, sp_hash_text(name)) : 0;
+    return known ? &manifest->shaders[known - 1]
+                 : SP_FIELD_FIND(field, name, "shader", manifest->shaders, manifest->shader_count);
+}
+
 void sp_read_shaders(SpField list, const SpShader *inherited, SpManifest *manifest)
 {
     SpFields objects = sp_field_items(list, SP_MAX_SHADERS);
@@ -106,6 +113,8 @@ void sp_read_shaders(SpField list, const SpShader *inherited, SpManifest *manife
     for (size_t i = 0; i < objects.count; i++) {
         shaders[i] = *inherited;
         read_shader(objects.items[i], manifest, &names, &shaders[i]);
+        if (shaders[i].name)
+            sp_map_put(&manifest->shader_by_name, sp_hash_text(shaders[i].name), i + 1);
     }
     sp_map_free(&names);
     manifest->shaders = shaders;

@@ -94,11 +94,15 @@ static SpBitVector multiply(SpSpace *space, const SpBitVector *a, const SpBitVec
     return negate_within(space, &product, b->bits[SIGN]);
 }
 
+/* From the top, since each bit then matters only where those above it are equal. */
 static SpSet is_less(SpSpace *space, const SpBitVector *a, const SpBitVector *b, SpSet is_unsigned)
 {
-    SpSet less = SP_NONE;
-    for (int i = 0; i < SIGN; i++)
-        less = choose(space, differ(space, a->bits[i], b->bits[i]), b->bits[i], less);
+    SpSet less = SP_NONE, equal = SP_ALL;
+    for (int i = SIGN - 1; equal && i >= 0; i--) {
+        SpSet in_a = sp_and(space, equal, a->bits[i]), in_b = sp_and(space, equal, b->bits[i]);
+        less = sp_or(space, less, sp_minus(space, in_b, in_a));
+        equal = sp_minus(space, equal, differ(space, in_a, in_b));
+    }
     return choose(space, differ(space, a->bits[SIGN], b->bits[SIGN]),
                   choose(space, is_unsigned, b->bits[SIGN], a->bits[SIGN]), less);
 }

@@ -169,8 +169,9 @@ bool sp_condition_read(SpFamily *family, SpCondition condition, SpSet within, Sp
         SpSet when = sp_minus(family->space, aside.faults.when.items[i], aside.broken);
         if (!when)
             continue;
-        SpDiag *diag = sp_pp_copy_with_hint(pp, &aside.faults.diags.items[i], when, diags);
-        diag->severity = SP_SETUP_ERROR;
+        SpDiag fault = aside.faults.diags.items[i];
+        fault.severity = SP_SETUP_ERROR;
+        SpDiag *diag = sp_pp_copy_with_hint(pp, &fault, when, diags);
         diag->place = condition.place.file ? diag->place : SP_NOWHERE;
         diag->shader = family->shader->name
                            ? sp_arena_strdup(sp_diags_arena(diags), family->shader->name)

@@ -42,7 +42,7 @@ typedef enum {
     SP_EVENT_UNDEF,      /* `subset`: where the name was defined */
     SP_EVENT_DEFINED,    /* #ifdef, #ifndef or defined(); `subset`: where the name is defined */
     SP_EVENT_VALUE,      /* a name's value is read by #if; `subset`: where the name is defined */
-    SP_EVENT_EXPAND,     /* `definition` is expanded */
+    SP_EVENT_EXPAND,     /* `definition` is expanded; NULL stands for many numbers in an #if */
     SP_EVENT_BRANCH,     /* #if, #elif or #else. `when`: its group is reached; `subset`: taken */
     SP_EVENT_INCLUDE,    /* the token is the name as spelt; `path` is the file found */
     SP_EVENT_WRONG_CASE, /* just before an INCLUDE whose name matched only by ignoring case */

@@ -236,9 +236,10 @@ static SpSet read_defined(SpExpander *expander, SpToken token)
     return SP_NONE;
 }
 
-static void expand_name(SpExpander *expander, const SpMacro *macro, SpToken name)
+static void expand_name(SpExpander *expander, SpMacro *macro, SpToken name)
 {
     SpSpace *space = expander->pp->space;
+    name.when = sp_expand_as_numbers(expander, macro, name);
     if (can_overlay(macro)) {
         SpToken defined = sp_token_in(&name, sp_and(space, name.when, macro->defined));
         name.when = sp_minus(space, name.when, defined.when);
@@ -273,7 +274,7 @@ static void record_value_read(SpExpander *expander, SpToken name)
 static void accept(SpExpander *expander, SpToken token)
 {
     SpPreprocessor *pp = expander->pp;
-    const SpMacro *macro = sp_macro_find(pp, token.text);
+    SpMacro *macro = sp_macro_find(pp, token.text);
     if (macro && macro->expanding)
         token.flags |= SP_TOKEN_PAINTED;
     if (expander->calls.count)

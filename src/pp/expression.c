@@ -288,6 +288,15 @@ SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpIfVa
     return failed;
 }
 
+void sp_push_folded(SpPreprocessor *pp, SpToken at, const SpBitVector *value, SpTokens *tokens)
+{
+    at.kind = SP_TOKEN_NUMBER;
+    at.flags |= SP_TOKEN_FOLDED;
+    at.line = (uint32_t)pp->folded.count;
+    SP_PUSH(pp->folded, *value);
+    SP_PUSH(*tokens, at);
+}
+
 void sp_fold_operand(SpPreprocessor *pp, SpToken at, SpTokens *tokens, size_t start)
 {
     Evaluator e = {.pp = pp, .space = pp->space, .at = at, .wants_operand = true};
@@ -296,13 +305,8 @@ void sp_fold_operand(SpPreprocessor *pp, SpToken at, SpTokens *tokens, size_t st
     if (e.at.when)
         tokens->count = start;
     at.kind = SP_TOKEN_NUMBER;
-    if (result.in_vector) {
-        SpToken folded = sp_token_in(&at, result.in_vector);
-        folded.flags |= SP_TOKEN_FOLDED;
-        folded.line = (uint32_t)pp->folded.count;
-        SP_PUSH(pp->folded, *result.vector);
-        SP_PUSH(*tokens, folded);
-    }
+    if (result.in_vector)
+        sp_push_folded(pp, sp_token_in(&at, result.in_vector), result.vector, tokens);
     SpBuf text = {0};
     SP_EACH (value, result.values) {
         sp_buf_truncate(&text, 0);

@@ -4,16 +4,15 @@
 #include "base/file.h"
 #include "cond/formula.h"
 #include "cond/point.h"
+#include "pp/axis_order.h"
 
 #include <string.h>
 
-enum { LONGEST_READABLE_FORMULA = 300 };
+enum { LONGEST_READABLE_FORMULA = 300, MOST_AXES_BLAMED = 8, FEW_NODES = 1 << 14 };
 
 static const SpFile *find_source(SpSources *sources, const SpShader *shader, SpDiags *diags)
 {
-    bool wrong_case;
-    const SpFile *file =
-        sp_sources_find(sources, sources->manifest->folder, shader->source, &wrong_case);
+    const SpFile *file = sp_sources_find(sources, sources->manifest->folder, shader->source).file;
     if (file && !file->error) {
         const SpFile *part = shader->pass ? sp_sources_pass(sources, file, shader->pass) : file;
         if (!part)
@@ -33,31 +32,58 @@ static const SpFile *find_source(SpSources *sources, const SpShader *shader, SpD
     return NULL;
 }
 
-bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags)
+static void warn_of_rival_source(SpFamily *family, SpSources *sources)
 {
-    const char *problem = NULL;
-    if (sp_space_overflowed(family->space))
-        problem = "its conditions are past the limit of the decision diagram; it helps to list "
-                  "axes that are tested together next to each other";
-    else if (family->state->gave_up)
-        problem =
-            "preprocessing it is past the limit of 256 million tokens handled, or 32 million kept";
-    if (problem)
-        sp_diag(diags, SP_SETUP_ERROR, family->shader->place, "%s is too large: %s",
-                family->shader->source, problem);
-    return !problem;
+    const SpShader *shader = family->shader;
+    SpFound found = sp_sources_find(sources, sources->manifest->folder, shader->source);
+    if (found.rival)
+        sp_fault(&family->faults, family->space, family->valid, SP_WARNING, shader->source_place,
+                 SP_RIVAL_WARNING, shader->source, found.file->path, found.rival);
 }
 
-SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
-                               const SpFamilyOptions *options, SpDiags *diags)
+static void note_busiest_axes(const SpFamily *family, SpDiags *diags, SpDiag *error)
 {
-    const SpFile *source = find_source(sources, shader, diags);
-    if (!source)
-        return NULL;
+    const SpShader *shader = family->shader;
+    size_t sizes[SP_MAX_AXES];
+    SpBuf names = {0};
+    sp_space_size_by_axis(family->space, sizes);
+    for (size_t named = 0; named < MOST_AXES_BLAMED && named < shader->axis_count; named++) {
+        size_t busiest = 0;
+        for (size_t axis = 1; axis < shader->axis_count; axis++)
+            busiest = sizes[axis] > sizes[busiest] ? axis : busiest;
+        if (sizes[busiest])
+            sp_buf_printf(&names, "%s%s", named ? ", " : "", shader->axes[busiest].name);
+        sizes[busiest] = 0;
+    }
+    sp_diag_note(diags, error, shader->place, "it is widest at the axes %s", sp_buf_text(&names));
+    sp_diag_note(diags, error, shader->place,
+                 "%smove some of those axes into \"defines\", with a shader for each value",
+                 family->selected ? "take a part with --only, --sample or --used, or " : "");
+    sp_buf_free(&names);
+}
+
+bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags)
+{
+    bool overflowed = sp_space_overflowed(family->space);
+    if (!overflowed && !family->state->gave_up)
+        return true;
+    SpDiag *error = sp_diag(diags, SP_SETUP_ERROR, family->shader->place, "%s is too large: %s",
+                            family->shader->source,
+                            overflowed ? "its conditions are past the limit of the decision diagram"
+                                       : "preprocessing it is past the limit of 256 million tokens "
+                                         "handled, or 32 million kept");
+    if (overflowed)
+        note_busiest_axes(family, diags, error);
+    return false;
+}
+
+/* Takes the space. The family may be past a limit. */
+static SpFamily *read_source(SpSources *sources, const SpShader *shader, const SpFile *source,
+                             const SpFamilyOptions *options, SpSpace *space)
+{
     SpArena *arena = sp_arena_new();
     SpFamily *family = SP_NEW(arena, SpFamily, 1);
     SpPreprocessor *pp = SP_NEW(arena, SpPreprocessor, 1);
-    SpSpace *space = sp_space_new(shader->axes, shader->axis_count);
     SpSet all = options->point ? sp_set_point(space, options->point) : SP_ALL;
     *family = (SpFamily){sources->manifest, shader,     &sources->atoms, space, arena,
                          .valid = all,      .state = pp};
@@ -69,6 +95,7 @@ SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
                            .text = {.pp = pp, .out = &family->tokens},
                            .records_events = options->record_events};
 
+    warn_of_rival_source(family, sources);
     sp_macros_seed(pp, all);
     sp_uniforms_declare(pp, all);
     sp_pp_use_file(pp, source, all);
@@ -77,6 +104,37 @@ SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
     sp_pp_read_file(pp, source, (SpToken){.when = all});
     sp_expander_finish(&pp->text);
     sp_uniforms_join(pp);
+    return family;
+}
+
+/* The order is a guess, so it stays only if preprocessing has not suffered from it. */
+static SpFamily *try_better_order(SpFamily *listed, const SpFile *source,
+                                  const SpFamilyOptions *options)
+{
+    const SpShader *shader = listed->shader;
+    uint32_t order[SP_MAX_AXES];
+    if (!sp_choose_axis_order(listed, order))
+        return listed;
+    SpFamily *ordered = read_source(listed->state->sources, shader, source, options,
+                                    sp_space_new_in_order(shader->axes, shader->axis_count, order));
+    bool is_better =
+        !sp_space_overflowed(ordered->space) &&
+        (sp_space_overflowed(listed->space) ||
+         sp_space_size(ordered->space) <= 2 * sp_space_size(listed->space) + FEW_NODES);
+    sp_family_free(is_better ? listed : ordered);
+    return is_better ? ordered : listed;
+}
+
+SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
+                               const SpFamilyOptions *options, SpDiags *diags)
+{
+    const SpFile *source = find_source(sources, shader, diags);
+    if (!source)
+        return NULL;
+    SpFamily *family = read_source(sources, shader, source, options,
+                                   sp_space_new(shader->axes, shader->axis_count));
+    if (!options->point && !getenv("SHADERPERM_KEEP_AXIS_ORDER"))
+        family = try_better_order(family, source, options);
     if (sp_family_is_within_limits(family, diags))
         return family;
     sp_family_free(family);

@@ -14,30 +14,32 @@ static void index_lines(SpHistory *history)
         sp_map_put(&history->line_at, sp_line_key(history->lines.items[i].head), i + 1);
 }
 
+/* Valid until the next call. */
+static SpNameFacts *facts_to_change(SpHistory *history, SpAtom name)
+{
+    uint64_t known = sp_map_get(&history->name_at, sp_key(name, 0));
+    if (known)
+        return &history->names.items[known - 1];
+    SP_PUSH(history->names, (SpNameFacts){.name = name});
+    sp_map_put(&history->name_at, sp_key(name, 0), history->names.count);
+    return &SP_LAST(history->names);
+}
+
 static void index_names(SpHistory *history)
 {
     const SpShader *shader = history->family->shader;
-    SpAtoms *atoms = history->family->atoms;
-    /* The first pass interns, so that the table's size is known in the second. */
-    for (int pass = 0; pass < 2; pass++) {
-        if (pass) {
-            history->name_count = atoms->entries.count;
-            history->names = sp_calloc(history->name_count, sizeof *history->names);
-        }
-        for (size_t i = 0; i < shader->axis_count; i++) {
-            const SpAxis *axis = &shader->axes[i];
-            for (size_t value = 0; value < (axis->one_of ? axis->value_count : 1); value++) {
-                const char *macro = axis->one_of ? axis->values[value].macro : axis->name;
-                SpAtom name = macro ? sp_atom(atoms, macro) : 0;
-                if (pass && name)
-                    history->names[name].axis = axis;
-            }
+    for (size_t i = 0; i < shader->axis_count; i++) {
+        const SpAxis *axis = &shader->axes[i];
+        for (size_t value = 0; value < (axis->one_of ? axis->value_count : 1); value++) {
+            const char *macro = axis->one_of ? axis->values[value].macro : axis->name;
+            if (macro)
+                facts_to_change(history, sp_atom(history->family->atoms, macro))->axis = axis;
         }
     }
     SP_EACH (line, history->lines)
         if (line->operand_count &&
             (strcmp(line->directive, "define") == 0 || strcmp(line->directive, "undef") == 0))
-            history->names[line->operands->text].is_written = true;
+            facts_to_change(history, line->operands->text)->is_written = true;
 }
 
 static SpHash question_key(const SpEvent *test, SpEventKind kind, SpAtom name)
@@ -67,15 +69,15 @@ static void tie_events(SpHistory *history)
     size_t *last_branch_in = sp_calloc(count + 1, sizeof *last_branch_in);
     for (size_t i = 0; i < count; i++) {
         const SpEvent *event = &history->events[i];
-        SpNameFacts *name = &history->names[event->token.text];
         if (event->kind == SP_EVENT_DEFINE || event->kind == SP_EVENT_UNDEF) {
+            SpNameFacts *name = facts_to_change(history, event->token.text);
             if (name->last_change)
                 history->ties[name->last_change - history->events].next_change = event;
             else
                 name->first_change = event;
             name->last_change = event;
         } else if (event->kind == SP_EVENT_DEFINED || event->kind == SP_EVENT_VALUE) {
-            name->is_tested = true;
+            facts_to_change(history, event->token.text)->is_tested = true;
             first_question = first_question ? first_question : event;
         } else if (event->kind == SP_EVENT_BRANCH) {
             tie_questions(history, first_question ? first_question : event, event);
@@ -104,7 +106,8 @@ void sp_history_init(SpHistory *history, SpFamily *family)
 void sp_history_free(SpHistory *history)
 {
     free(history->ties);
-    free(history->names);
+    SP_VEC_FREE(history->names);
+    sp_map_free(&history->name_at);
     SP_VEC_FREE(history->lines);
     sp_map_free(&history->line_at);
     sp_map_free(&history->asked);
@@ -112,7 +115,8 @@ void sp_history_free(SpHistory *history)
 
 SpNameFacts sp_name_facts(const SpHistory *history, SpAtom name)
 {
-    return name < history->name_count ? history->names[name] : (SpNameFacts){0};
+    uint64_t known = sp_map_get(&history->name_at, sp_key(name, 0));
+    return known ? history->names.items[known - 1] : (SpNameFacts){0};
 }
 
 bool sp_is_macro_name(const SpHistory *history, SpAtom name)

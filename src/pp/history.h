@@ -14,6 +14,7 @@ typedef struct {
 } SpEventTies;
 
 typedef struct {
+    SpAtom name;
     const SpEvent *first_change, *last_change;
     const SpAxis *axis; /* the one that can define it */
     bool is_tested;
@@ -23,9 +24,9 @@ typedef struct {
 typedef struct {
     SpFamily *family;
     const SpEvent *events, *end;
-    SpEventTies *ties;  /* in step with events */
-    SpNameFacts *names; /* by atom */
-    size_t name_count;
+    SpEventTies *ties; /* in step with events */
+    SP_VEC(SpNameFacts) names;
+    SpMap name_at;        /* from an atom to 1 + an index into names */
     SpWrittenLines lines; /* of all its files */
     SpMap line_at;        /* from file and line number to 1 + an index into lines */
     SpMap asked;          /* for sp_test_also_has */

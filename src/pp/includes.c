@@ -10,8 +10,7 @@ enum { DEEPEST_INCLUDE = 200, COST_OF_INCLUDE = 64 /* in tokens, so that empty f
 typedef struct {
     SpToken name; /* without its quotes or brackets */
     const char *beside;
-    const SpFile *file; /* NULL if there is none */
-    bool wrong_case;
+    SpFound found;
 } Header;
 typedef SP_VEC(Header) Headers;
 
@@ -34,8 +33,7 @@ static void find_headers(SpPreprocessor *pp, SpToken at, const SpTokens *operand
         header.name.text = sp_atom_n(pp->atoms, text + 1, (size_t)(close - text - 1));
         if (*text == '"')
             header.beside = pp->frame ? pp->frame->file->folder : pp->family->manifest->folder;
-        header.file = sp_sources_find(pp->sources, header.beside, sp_pp_text(pp, &header.name),
-                                      &header.wrong_case);
+        header.found = sp_sources_find(pp->sources, header.beside, sp_pp_text(pp, &header.name));
         SP_PUSH(*headers, header);
     }
     SP_VEC_FREE(spellings);
@@ -61,8 +59,8 @@ SpSet sp_pp_has_include(SpPreprocessor *pp, SpToken at, const SpTokens *operands
     SpSet found = SP_NONE;
     find_headers(pp, at, operands, &headers);
     SP_EACH (header, headers) {
-        if (header->file) {
-            sp_pp_use_file(pp, header->file, header->name.when);
+        if (header->found.file) {
+            sp_pp_use_file(pp, header->found.file, header->name.when);
             found = sp_or(pp->space, found, header->name.when);
         }
     }
@@ -111,7 +109,7 @@ static void report_too_deep(SpPreprocessor *pp, SpToken at)
 static void include_header(SpPreprocessor *pp, const Header *header, SpAtom directive)
 {
     SpToken name = header->name;
-    const SpFile *file = header->file;
+    const SpFile *file = header->found.file;
     if (!file) {
         const char *spelt = sp_pp_text(pp, &name);
         sp_pp_fault(pp, pp->frame, SP_SHADER_ERROR, name, "cannot find include file '%s'; %s",
@@ -121,7 +119,10 @@ static void include_header(SpPreprocessor *pp, const Header *header, SpAtom dire
         return;
     }
     sp_pp_use_file(pp, file, name.when);
-    if (header->wrong_case)
+    if (header->found.rival)
+        sp_pp_fault(pp, pp->frame, SP_WARNING, name, SP_RIVAL_WARNING, sp_pp_text(pp, &name),
+                    file->path, header->found.rival);
+    if (header->found.wrong_case)
         sp_pp_event(pp, (SpEvent){SP_EVENT_WRONG_CASE, name, .path = file->path});
     sp_pp_event(pp, (SpEvent){SP_EVENT_INCLUDE, name, .path = file->path, .directive = directive});
 

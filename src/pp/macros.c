@@ -129,11 +129,15 @@ SpDefinition *sp_definition_parse(SpPreprocessor *pp, SpToken at, const SpToken 
 
 static SpMacro *macro_named(SpPreprocessor *pp, SpAtom name)
 {
-    while (pp->macros.count <= name)
+    while (pp->macros.count <= name / SP_MACRO_PAGE_SIZE)
         SP_PUSH(pp->macros, NULL);
-    if (!pp->macros.items[name])
-        pp->macros.items[name] = SP_NEW(pp->family->arena, SpMacro, 1);
-    return pp->macros.items[name];
+    SpMacro ***page = &pp->macros.items[name / SP_MACRO_PAGE_SIZE];
+    if (!*page)
+        *page = SP_NEW(pp->family->arena, SpMacro *, SP_MACRO_PAGE_SIZE);
+    SpMacro **macro = &(*page)[name % SP_MACRO_PAGE_SIZE];
+    if (!*macro)
+        *macro = SP_NEW(pp->family->arena, SpMacro, 1);
+    return *macro;
 }
 
 static bool same_text(const SpDefinition *a, const SpDefinition *b)
@@ -170,6 +174,8 @@ void sp_macro_set(SpPreprocessor *pp, SpToken name, const SpDefinition *definiti
 {
     SpMacro *macro = macro_named(pp, name.text);
     SpSet was_defined = sp_and(pp->space, macro->defined, name.when);
+    free(macro->numbers);
+    macro->numbers = NULL;
     if (was_defined)
         withdraw_meanings(pp, macro, name, definition);
     if (definition) {
@@ -253,10 +259,14 @@ void sp_macros_seed(SpPreprocessor *pp, SpSet when)
 
 void sp_macros_free(SpPreprocessor *pp)
 {
-    SP_EACH (macro, pp->macros) {
-        if (*macro) {
-            SP_VEC_FREE((*macro)->meanings);
-            SP_VEC_FREE((*macro)->pushed);
+    SP_EACH (page, pp->macros) {
+        for (size_t i = 0; *page && i < SP_MACRO_PAGE_SIZE; i++) {
+            SpMacro *macro = (*page)[i];
+            if (!macro)
+                continue;
+            SP_VEC_FREE(macro->meanings);
+            SP_VEC_FREE(macro->pushed);
+            free(macro->numbers);
         }
     }
     SP_VEC_FREE(pp->macros);

@@ -85,8 +85,7 @@ static SpBitVector vector_of_values(SpSpace *space, const SpIfValue *values, siz
     return sp_bit_vector_choose(space, high_held, &high, &low);
 }
 
-/* The whole operand as one vector, and the permutations that it holds. */
-static SpBitVector as_vector(SpSpace *space, const SpOperand *operand, SpSet *held)
+SpBitVector sp_operand_as_vector(SpSpace *space, const SpOperand *operand, SpSet *held)
 {
     SpBitVector vector = {0};
     *held = SP_NONE;
@@ -126,7 +125,8 @@ void sp_operand_binary(SpSpace *space, SpAtom symbol, const SpOperand *left, con
     if (left->in_vector || right->in_vector ||
         are_too_many(space, left->values.count * right->values.count)) {
         SpSet held;
-        SpBitVector a = as_vector(space, left, &held), b = as_vector(space, right, &held);
+        SpBitVector a = sp_operand_as_vector(space, left, &held),
+                    b = sp_operand_as_vector(space, right, &held);
         SpBitVector result = sp_bit_vector_binary(space, symbol, &a, &b);
         sp_operand_put_vector(space, out, &result, held);
         return;

@@ -20,6 +20,8 @@ void sp_operand_put_vector(SpSpace *space, SpOperand *operand, const SpBitVector
                            SpSet when);
 /* Moves the permutations of `when` into a new operand, which lists each value once. */
 SpOperand sp_operand_take(SpSpace *space, SpOperand *from, SpSet when);
+/* The whole operand as one vector, and the permutations that it holds. */
+SpBitVector sp_operand_as_vector(SpSpace *space, const SpOperand *operand, SpSet *held);
 
 /* These put their result into `out`. The operands hold the same permutations. */
 void sp_operand_unary(SpSpace *space, SpAtom symbol, const SpOperand *operand, SpOperand *out);

@@ -17,6 +17,9 @@ typedef struct {
     SpSet defined;     /* the union of the meanings */
     bool was_function_like; /* in any permutation, at any time */
     uint32_t expanding;     /* above 0 while its replacement is being rescanned */
+    SpBitVector *numbers;   /* owned; NULL until numbers.c needs it, and after each change */
+    SpSet is_number;        /* where that holds its value */
+    bool is_always_number;
 } SpMacro;
 
 /* The effect of #line, which may differ between permutations. */
@@ -49,6 +52,9 @@ typedef struct {
     SpSet last_spaced; /* where white space came before the last of them */
 } SpArguments;
 
+/* Atoms are shared by all the shaders of a manifest, so one shader uses few of them. */
+enum { SP_MACRO_PAGE_SIZE = 256 };
+
 typedef struct SpMacroCall SpMacroCall;
 typedef struct SpPreprocessor SpPreprocessor;
 
@@ -69,12 +75,12 @@ struct SpPreprocessor {
     SpSpace *space;
     SpFaults *faults; /* the family's, except while a condition is read */
 
-    SP_VEC(SpMacro *) macros; /* by atom; NULL for a name that was never a macro */
-    SpExpander text;          /* for lines that are no directives */
-    SpFrame *frame;           /* NULL before the first line and after the last */
-    SpMap once;               /* by file identity: where #pragma once has been read */
-    SpMap file_uses;          /* by path: 1 + an index into family->files */
-    SP_VEC(SpSet) counter;    /* where __COUNTER__ has each value */
+    SP_VEC(SpMacro **) macros; /* by atom, in pages; NULL for a page or a name without a macro */
+    SpExpander text;           /* for lines that are no directives */
+    SpFrame *frame;            /* NULL before the first line and after the last */
+    SpMap once;                /* by file identity: where #pragma once has been read */
+    SpMap file_uses;           /* by path: 1 + an index into family->files */
+    SP_VEC(SpSet) counter;     /* where __COUNTER__ has each value */
     SP_VEC(SpHint) hints;
 
     SpSet asked;  /* family->selected, before any caller narrowed it */
@@ -113,7 +119,10 @@ static inline SpToken sp_token_in(const SpToken *token, SpSet when)
 /* NULL if the name was never a macro. */
 static inline SpMacro *sp_macro_find(const SpPreprocessor *pp, SpAtom name)
 {
-    return name < pp->macros.count ? pp->macros.items[name] : NULL;
+    size_t page = name / SP_MACRO_PAGE_SIZE;
+    return page < pp->macros.count && pp->macros.items[page]
+               ? pp->macros.items[page][name % SP_MACRO_PAGE_SIZE]
+               : NULL;
 }
 
 static inline SpSet sp_macro_defined(const SpPreprocessor *pp, SpAtom name)
@@ -191,8 +200,19 @@ bool sp_spell(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, bool escap
 void sp_builtin_expand(SpExpander *expander, SpMacroOrigin builtin, SpToken name,
                        const SpTokens *arguments);
 
+/* numbers.c */
+
+/* In an #if, emits one token for all the meanings of a macro that are numbers, if it has very many.
+ * Returns the permutations of the name that are still to be expanded. */
+SpSet sp_expand_as_numbers(SpExpander *expander, SpMacro *macro, SpToken name);
+/* Whether the call is in an #if, and means the same if its arguments expand only with its body. */
+bool sp_arguments_can_wait(SpPreprocessor *pp, const SpDefinition *definition,
+                           const SpArguments *arguments);
+
 /* expression.c */
 
+/* Appends a token at the place of `at` that the current #if reads as this value. */
+void sp_push_folded(SpPreprocessor *pp, SpToken at, const SpBitVector *value, SpTokens *tokens);
 /* Appends the values of an #if expression. Returns where it has none, after errors, or too many. */
 SpSet sp_evaluate(SpPreprocessor *pp, SpToken at, const SpTokens *tokens, SpIfValues *out);
 /* Replaces the tokens from `start` on by their values, if that changes no #if that they stand in.

@@ -33,7 +33,10 @@ void sp_sources_free(SpSources *sources)
     SP_VEC_FREE(sources->files);
     SP_VEC_FREE(sources->probed);
     sp_map_free(&sources->by_path);
+    sp_map_free(&sources->first_by_path);
+    SP_VEC_FREE(sources->answers);
     sp_map_free(&sources->by_search);
+    sp_folder_listings_free(&sources->listings);
     sp_map_free(&sources->mentioned);
     sp_atoms_free(&sources->atoms);
     free(sources);
@@ -51,7 +54,15 @@ static SpFile *add_file(SpSources *sources, const char *path)
     file->folder = sp_path_folder(sources->atoms.arena, path);
     SP_RESERVE(file->tokens, 1);
     SP_PUSH(sources->files, file);
+    if (!sp_sources_file(sources, path))
+        sp_map_put(&sources->first_by_path, sp_hash_text(path), sources->files.count);
     return file;
+}
+
+const SpFile *sp_sources_file(const SpSources *sources, const char *path)
+{
+    uint64_t found = sp_map_get(&sources->first_by_path, sp_hash_text(path));
+    return found ? sources->files.items[found - 1] : NULL;
 }
 
 /* 1 + the file's index, or 0 if there is no such file, or no such pass in it. */
@@ -104,50 +115,30 @@ const SpFile *sp_sources_prelude(SpSources *sources, const SpShader *shader)
     return file;
 }
 
-/* The path with each part spelt as on disk; NULL if one has no match, or several. */
-static const char *match_case(SpArena *arena, const char *path)
-{
-    if (sp_os_status(path).kind)
-        return path;
-    const char *parent = sp_path_folder(arena, path);
-    const char *folder =
-        strcmp(parent, path) != 0 && errno == ENOENT ? match_case(arena, parent) : NULL;
-    if (!folder)
-        return NULL;
-    SpStrings names = {0};
-    sp_list_folder(folder, arena, &names);
-    const char *match = NULL;
-    size_t matches = 0;
-    SP_EACH (name, names)
-        if (strcasecmp(*name, sp_path_name(path)) == 0 && !matches++)
-            match = sp_path_join(arena, folder, *name);
-    SP_VEC_FREE(names);
-    return matches == 1 ? match : NULL;
-}
-
-static const SpMount *longest_mount(const SpManifest *manifest, const char *name)
+static const SpMount *longest_mount(const SpManifest *manifest, const char *name, bool any_case)
 {
     const SpMount *longest = NULL;
     for (size_t i = 0; i < manifest->mount_count; i++) {
         const SpMount *mount = &manifest->mounts[i];
         size_t length = strlen(mount->prefix);
-        if (sp_starts_with(name, mount->prefix) && name[length] == '/' &&
-            (!longest || length > strlen(longest->prefix)))
+        bool is_exact = sp_starts_with(name, mount->prefix);
+        if ((is_exact || (any_case && strncasecmp(name, mount->prefix, length) == 0)) &&
+            name[length] == '/' && (!longest || length + is_exact > strlen(longest->prefix)))
             longest = mount;
     }
     return longest;
 }
 
-/* Appends the places to look, in order. */
+/* Appends the places to look, in order. `any_case` is for the mounts' prefixes. */
 static void list_candidates(const SpSources *sources, const char *beside, const char *name,
-                            SpArena *arena, SpStrings *out)
+                            bool any_case, SpArena *arena, SpStrings *out)
 {
     const SpManifest *manifest = sources->manifest;
     char *slashed = sp_arena_strdup(arena, name);
     for (char *backslash = slashed; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
 
-    const SpMount *mount = longest_mount(manifest, slashed);
+    const SpMount *mount = longest_mount(manifest, slashed, any_case);
     if (mount) {
         const char *rest = slashed + strlen(mount->prefix);
         SP_PUSH(*out, sp_path_join(arena, mount->folder, rest + strspn(rest, "/")));
@@ -161,38 +152,61 @@ static void list_candidates(const SpSources *sources, const char *beside, const 
     }
 }
 
-/* What by_search holds: these flags, under the result of load_file. */
-enum { SEARCHED = 1, WRONG_CASE = 2, FILE_SHIFT = 2 };
-
-static uint64_t search(SpSources *sources, const char *beside, const char *name)
+static const SpFile *load_first(SpSources *sources, const SpStrings *paths, bool any_case)
 {
-    SpArena *arena = sp_arena_new();
-    SpStrings candidates = {0};
-    list_candidates(sources, beside, name, arena, &candidates);
-    uint64_t found = 0, flags = SEARCHED;
-    for (size_t i = 0; i < candidates.count && !found; i++)
-        found = load_file(sources, candidates.items[i], NULL);
-    for (size_t i = 0; i < candidates.count && !found; i++) {
-        const char *path = match_case(arena, candidates.items[i]);
-        found = path ? load_file(sources, path, NULL) : 0;
-        flags |= WRONG_CASE;
+    SP_EACH (candidate, *paths) {
+        const char *path = any_case ? sp_match_case(&sources->listings, *candidate) : *candidate;
+        uint64_t found = path ? load_file(sources, path, NULL) : 0;
+        if (found)
+            return sources->files.items[found - 1];
     }
-    SP_VEC_FREE(candidates);
-    sp_arena_free(arena);
-    return found << FILE_SHIFT | flags;
+    return NULL;
 }
 
-const SpFile *sp_sources_find(SpSources *sources, const char *beside, const char *name,
-                              bool *wrong_case)
+/* The first match in any letter case, unless that is the file which was found. */
+static const char *find_rival(SpSources *sources, const SpStrings *paths, const SpFile *found)
+{
+    SP_EACH (candidate, *paths) {
+        if (strcmp(*candidate, found->path) == 0)
+            break;
+        const char *path = sp_match_case(&sources->listings, *candidate);
+        SpOsStatus status = path ? sp_os_status(path) : (SpOsStatus){0};
+        if (!status.kind || status.kind == SP_OS_FOLDER)
+            continue;
+        bool is_same = sp_hash_equal(sp_key(status.volume, status.number), found->identity);
+        return is_same ? NULL : sp_arena_strdup(sources->atoms.arena, path);
+    }
+    return NULL;
+}
+
+static SpFound search(SpSources *sources, const char *beside, const char *name)
+{
+    SpArena *arena = sp_arena_new();
+    SpStrings exact = {0}, loose = {0};
+    list_candidates(sources, beside, name, false, arena, &exact);
+    list_candidates(sources, beside, name, true, arena, &loose);
+    SpFound found = {.file = load_first(sources, &exact, false)};
+    found.wrong_case = !found.file;
+    if (!found.file)
+        found.file = load_first(sources, &exact, true);
+    if (found.file)
+        found.rival = find_rival(sources, &loose, found.file);
+    for (int any_case = 0; !found.file && any_case < 2; any_case++)
+        found.file = load_first(sources, &loose, any_case);
+    SP_VEC_FREE(exact);
+    SP_VEC_FREE(loose);
+    sp_arena_free(arena);
+    return found;
+}
+
+SpFound sp_sources_find(SpSources *sources, const char *beside, const char *name)
 {
     SpHash key = sp_hash_field(sp_key(0, 0), beside ? beside : "", name, strlen(name));
-    uint64_t answer = sp_map_get(&sources->by_search, key);
-    if (!answer) {
-        answer = search(sources, beside, name);
-        sp_map_put(&sources->by_search, key, answer);
+    if (!sp_map_get(&sources->by_search, key)) {
+        SP_PUSH(sources->answers, search(sources, beside, name));
+        sp_map_put(&sources->by_search, key, sources->answers.count);
     }
-    *wrong_case = answer & WRONG_CASE;
-    return answer >> FILE_SHIFT ? sources->files.items[(answer >> FILE_SHIFT) - 1] : NULL;
+    return sources->answers.items[sp_map_get(&sources->by_search, key) - 1];
 }
 
 const char *sp_sources_explain_miss(const SpSources *sources, const char *beside, const char *name,
@@ -200,12 +214,12 @@ const char *sp_sources_explain_miss(const SpSources *sources, const char *beside
 {
     SpStrings candidates = {0};
     SpBuf text = {0};
-    list_candidates(sources, beside, name, arena, &candidates);
+    list_candidates(sources, beside, name, true, arena, &candidates);
     SP_EACH (candidate, candidates)
         sp_buf_printf(&text, "%s%s", text.size ? ", " : "looked for ", *candidate);
     if (!candidates.count)
         sp_buf_puts(&text, "<FILE> is looked for in the include folders, and there are none");
-    else if (name[0] == '/' && !longest_mount(sources->manifest, name))
+    else if (name[0] == '/' && !longest_mount(sources->manifest, name, true))
         sp_buf_puts(&text, ", since no mount covers it");
     SP_VEC_FREE(candidates);
     return sp_buf_finish(&text, arena);

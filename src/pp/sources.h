@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "pp/family.h"
+#include "pp/letter_case.h"
 
 typedef enum {
     SP_LINE_TEXT, /* a run of lines without a directive */
@@ -43,21 +44,33 @@ typedef struct {
     SpDiags problems; /* faults of every permutation that includes the file */
 } SpFile;
 
+typedef struct {
+    const SpFile *file; /* NULL if there is none */
+    bool wrong_case;    /* it matched only by ignoring letter case */
+    const char *rival;  /* another file that ignoring letter case would find first, or NULL */
+} SpFound;
+
+#define SP_RIVAL_WARNING "'%s' is %s here, but %s where letter case is ignored, as on Windows"
+
 struct SpSources {
     const SpManifest *manifest;
     SpAtoms atoms;
     SP_VEC(SpFile *) files;
     SpStrings probed;
-    SpMap by_path;   /* 1 + an index into files */
-    SpMap by_search; /* what sp_sources_find answered */
+    SpMap by_path;           /* and pass: 1 + an index into files */
+    SpMap first_by_path;     /* likewise, whatever the pass */
+    SP_VEC(SpFound) answers; /* of sp_sources_find */
+    SpMap by_search;         /* 1 + an index into answers */
+    SpFolderListings listings;
     SpMap mentioned; /* the atoms that a directive of some file defines or tests */
     bool all_read;   /* every shader's files have been read */
 };
 
-/* The file that `name` means, from the folder `beside` (NULL for <name>), or NULL. Sources written
- * on Windows get letter case wrong, so that is tried last, and sets *wrong_case. */
-const SpFile *sp_sources_find(SpSources *sources, const char *beside, const char *name,
-                              bool *wrong_case);
+/* The file that `name` means, from the folder `beside` (NULL for <name>). Sources written on
+ * Windows get letter case wrong, so that is tried last. */
+SpFound sp_sources_find(SpSources *sources, const char *beside, const char *name);
+/* The file of that path that was read first, or NULL. */
+const SpFile *sp_sources_file(const SpSources *sources, const char *path);
 /* One program of a file that was found, as a file of its own; NULL if it has no such pass. */
 const SpFile *sp_sources_pass(SpSources *sources, const SpFile *whole, const char *pass);
 /* The shader's "prelude", as a file beside the manifest. */

@@ -12,6 +12,7 @@ typedef struct {
     SpToken name;
     const SpArguments *arguments;
     SpTokens *expanded; /* by parameter; `items` is NULL until it is first needed */
+    bool arguments_wait;
 } Substitution;
 
 typedef struct {
@@ -179,6 +180,8 @@ static void paste(SpPreprocessor *pp, SpTokens *out, size_t start, SpTokens *rig
 
 static const SpTokens *expanded_argument(Substitution *s, size_t parameter)
 {
+    if (s->arguments_wait)
+        return &s->arguments->lists[parameter];
     SpTokens *expanded = &s->expanded[parameter];
     if (!expanded->items) {
         SP_RESERVE(*expanded, 1);
@@ -306,8 +309,12 @@ static void substitute_range(Substitution *s, uint32_t from, uint32_t to, SpSet 
 void sp_substitute(SpPreprocessor *pp, const SpDefinition *definition, SpToken name,
                    const SpArguments *arguments, SpTokens *out)
 {
-    Substitution s = {pp, definition, name, arguments,
-                      sp_calloc(definition->parameter_count, sizeof(SpTokens))};
+    Substitution s = {pp,
+                      definition,
+                      name,
+                      arguments,
+                      sp_calloc(definition->parameter_count, sizeof(SpTokens)),
+                      sp_arguments_can_wait(pp, definition, arguments)};
     SP_RESERVE(*out, definition->body_count);
     substitute_range(&s, 0, definition->body_count, name.when, out);
     for (size_t i = 0; i < definition->parameter_count; i++)

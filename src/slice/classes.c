@@ -21,26 +21,54 @@ static SpHash key_of(SpRollingHash hash)
     return sp_key(hash.lanes[0], hash.lanes[1]);
 }
 
-/* False if every prefix took the run, so that none can have become equal to another. */
-static bool take_run(SpSpace *space, Prefixes *prefixes, const SpRun *run, bool is_everywhere)
+/* The prefixes are disjoint, so one that holds the whole run is the only one to take it. Finding
+ * its twin directly keeps a long #elif ladder from costing a table of all prefixes at each branch.
+ */
+static void merge_one(SpSpace *space, Prefixes *prefixes, size_t index)
 {
-    bool some_left = false;
-    for (size_t i = 0, count = prefixes->count; i < count; i++) {
-        Prefix *prefix = &prefixes->items[i];
-        SpSet taking = is_everywhere ? prefix->when : sp_and(space, prefix->when, run->when);
-        some_left |= taking != prefix->when;
-        if (!taking)
-            continue;
-        Prefix longer = {taking, sp_rolling_extend(prefix->hash, run),
-                         prefix->token_count + run->count};
-        if (taking == prefix->when) {
-            *prefix = longer;
-        } else {
-            prefix->when = sp_minus(space, prefix->when, run->when);
-            SP_PUSH(*prefixes, longer);
+    Prefix grown = prefixes->items[index];
+    SP_EACH (twin, *prefixes) {
+        if (twin != &prefixes->items[index] &&
+            sp_hash_equal(key_of(twin->hash), key_of(grown.hash))) {
+            twin->when = sp_or(space, twin->when, grown.when);
+            prefixes->items[index] = prefixes->items[--prefixes->count];
+            return;
         }
     }
-    return some_left;
+}
+
+/* Gives the run to those of the prefix's permutations that take it. Returns their prefix. */
+static size_t extend(SpSpace *space, Prefixes *prefixes, size_t index, const SpRun *run,
+                     SpSet taking)
+{
+    Prefix *prefix = &prefixes->items[index];
+    Prefix longer = {taking, sp_rolling_extend(prefix->hash, run),
+                     prefix->token_count + run->count};
+    if (taking == prefix->when) {
+        *prefix = longer;
+        return index;
+    }
+    prefix->when = sp_minus(space, prefix->when, run->when);
+    SP_PUSH(*prefixes, longer);
+    return prefixes->count - 1;
+}
+
+/* True if some prefixes may have become equal. None has if they all took the run. */
+static bool take_run(SpSpace *space, Prefixes *prefixes, const SpRun *run, SpSet within)
+{
+    SpSet takers = sp_and(space, within, run->when);
+    for (size_t i = 0, count = prefixes->count; i < count; i++) {
+        SpSet when = prefixes->items[i].when;
+        SpSet taking = takers == within ? when : sp_and(space, when, run->when);
+        if (!taking)
+            continue;
+        size_t longer = extend(space, prefixes, i, run, taking);
+        if (taking == takers) {
+            merge_one(space, prefixes, longer);
+            return false;
+        }
+    }
+    return takers && takers != within;
 }
 
 static void merge_equal(SpSpace *space, Prefixes *prefixes, SpMap *seen)
@@ -103,7 +131,7 @@ bool sp_classes_find(SpSlice *slice, SpSet within, size_t limit)
     if (within)
         SP_PUSH(prefixes, (Prefix){.when = within});
     SP_EACH (run, slice->text->runs) {
-        if (take_run(space, &prefixes, run, !sp_minus(space, within, run->when)))
+        if (take_run(space, &prefixes, run, within))
             merge_equal(space, &prefixes, &seen);
         if (sp_space_overflowed(space) ||
             (prefixes.count > limit && prefixes.count - limit > SPARE_PREFIXES))

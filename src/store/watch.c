@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/vec.h"
 #include "os/os.h"
+#include "pp/letter_case.h"
 
 #include <string.h>
 
@@ -48,12 +49,15 @@ static bool changed_during_round(const SpWatch *watch, const char *path)
 static bool look_for_change(SpWatch *watch)
 {
     bool has_changed = false;
+    SpFolderListings listings = {0};
     SP_EACH (path, watch->paths) {
+        const char *match = sp_match_case(&listings, *path), *file = match ? match : *path;
         SpHash key = sp_hash(*path, strlen(*path));
-        uint64_t earlier = sp_map_get(&watch->stamps, key), stamp = sp_file_stamp(*path).low | 1;
-        has_changed |= earlier ? stamp != earlier : changed_during_round(watch, *path);
+        uint64_t earlier = sp_map_get(&watch->stamps, key), stamp = sp_file_stamp(file).low | 1;
+        has_changed |= earlier ? stamp != earlier : changed_during_round(watch, file);
         sp_map_put(&watch->stamps, key, stamp);
     }
+    sp_folder_listings_free(&listings);
     return has_changed;
 }
 

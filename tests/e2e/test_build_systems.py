@@ -224,6 +224,8 @@ class Watch(BuildCase):
         self.assertCounts(save("k.ush", '#include "new/later.ush"\n'), index="kept")
         (self.folder / "new").mkdir()
         assert_built(save("new/later.ush", "#define K 13\n"), 13)
+        self.assertCounts(save("k.ush", '#include "new/other.ush"\n'), index="kept")
+        assert_built(save("new/OTHER.ush", "#define K 14\n"), 14)
         self.assertEqual(save("m.json", "{")["errors"][0]["file"], "m.json")
         self.assertCounts(save("m.json", manifest), compiled=0, cached=1)
         self.write("unrelated.txt", "")

@@ -1,5 +1,6 @@
 """Each limit in the manual: input at it works, input past it is refused, both under caps."""
 
+import random
 import resource
 import unittest
 
@@ -82,8 +83,9 @@ class Family(Limited):
         self.refuses("32 million", *self.preprocess(text), status=2)
 
     def test_diagram_nodes(self):
-        pairs = " || ".join(f"(A{i} && A{i + 26})" for i in range(26))
-        self.refuses("tangled|limit", *self.build(f"#if {pairs}\n#endif\n", switches(52)), status=2)
+        rng = random.Random(1)  # no order of the axes keeps these together
+        terms = " ^ ".join("(A%d && A%d)" % tuple(rng.sample(range(52), 2)) for _ in range(400))
+        self.refuses("limit.*\n.*widest at the axes A", *self.build(f"#if {terms}\n#endif\n", switches(52)), status=2)
 
     def test_arithmetic_that_no_diagram_holds(self):
         mask = lambda first: " + ".join(f"(A{first + i} << {i})" for i in range(22))

@@ -28,8 +28,8 @@ static void assert_members(World *world, SpSet set, const bool *flags)
 static void operations_agree_with_flags(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 150; seed++) {
-        World *world = random_world(seed, 5);
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        World *world = varied_world(seed);
         size_t size = world_size(world);
         bool *a = random_flags(world), *b = random_flags(world), *wanted = random_flags(world);
         SpSet set_a = set_of_flags(world, a), set_b = set_of_flags(world, b);
@@ -47,8 +47,8 @@ static void operations_agree_with_flags(void **state)
 static void axes_are_fixed_and_forgotten(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 150; seed++) {
-        World *world = random_world(seed, 5);
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        World *world = varied_world(seed);
         bool *flags = random_flags(world), *given = random_flags(world), *any = random_flags(world);
         SpSet set = set_of_flags(world, flags);
         size_t axis = roll(world, (uint32_t)world->axis_count), stride = 1;
@@ -170,6 +170,30 @@ static void tables_map_both_ways(void **state)
     }
 }
 
+static void samples_and_tables_hide_the_diagrams_order(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        World *world = varied_world(seed), listed = *world;
+        open_world(&listed);
+        bool *flags = random_flags(world);
+        SpSet set = set_of_flags(world, flags), same = set_of_flags(&listed, flags);
+        assert_int_equal(sp_set_transfer(world->space, set, listed.space), same);
+        assert_int_equal(sp_set_transfer(listed.space, same, world->space), set);
+
+        SpTable table = sp_table_build(world->space, &set, (uint32_t[]){1}, 1, world->arena);
+        assert_true(sp_table_is_sound(&table, world->axes, world->axis_count, 2));
+        SpSet sample = sp_set_sample(listed.space, same, 5, seed);
+        for (size_t rank = 0; rank < world_size(world); rank++) {
+            assert_int_equal(sp_table_find(&table, point_at(world, rank)), flags[rank]);
+            flags[rank] = sp_set_contains(listed.space, sample, point_at(world, rank));
+        }
+        assert_members(world, sp_set_sample(world->space, set, 5, seed), flags);
+        sp_space_free(listed.space);
+        world_free(world);
+    }
+}
+
 static void a_table_holds_65536_classes(void **state)
 {
     (void)state;
@@ -273,6 +297,7 @@ int main(void)
         cmocka_unit_test(a_full_space_says_so),
         cmocka_unit_test(transfer_matches_names_and_values),
         cmocka_unit_test(tables_map_both_ways),
+        cmocka_unit_test(samples_and_tables_hide_the_diagrams_order),
         cmocka_unit_test(a_table_holds_65536_classes),
         cmocka_unit_test(damaged_tables_are_refused),
         cmocka_unit_test(defines_pick_a_point),

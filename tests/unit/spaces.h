@@ -85,6 +85,30 @@ static inline World *random_world(uint64_t seed, uint32_t most)
     return world;
 }
 
+/* In turn: a random world, one with its diagram in a shuffled order, and one with a long axis too.
+ */
+static inline World *varied_world(uint64_t seed)
+{
+    World *world = random_world(seed, seed % 3 == 2 ? 2 : 5);
+    if (seed % 3 == 0)
+        return world;
+    if (seed % 3 == 2) {
+        const char *description = "LONG";
+        for (uint32_t value = 0, count = 65 + roll(world, 8); value < count; value++)
+            description = sp_arena_printf(world->arena, "%s %u", description, value);
+        add_axis(world, description);
+    }
+    uint32_t order[SP_MAX_AXES] = {0};
+    for (uint32_t axis = 0; axis < world->axis_count; axis++) {
+        uint32_t other = roll(world, axis + 1);
+        order[axis] = order[other];
+        order[other] = axis;
+    }
+    sp_space_free(world->space);
+    world->space = sp_space_new_in_order(world->axes, world->axis_count, order);
+    return world;
+}
+
 static inline size_t world_size(const World *world)
 {
     size_t size = 1;
@@ -117,7 +141,7 @@ static inline bool *random_flags(World *world)
         for (size_t rank = 0; rank < size; rank++) {
             const SpChoice *point = point_at(world, rank);
             size_t axis = 0;
-            while (axis < world->axis_count && (allowed[axis] >> point[axis] & 1))
+            while (axis < world->axis_count && (allowed[axis] >> point[axis] % 32 & 1))
                 axis++;
             flags[rank] |= axis == world->axis_count;
         }
