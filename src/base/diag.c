@@ -51,6 +51,7 @@ SpDiag *sp_diag_copy(SpDiags *diags, const SpDiag *diag)
                                 copy_text(diags, from.example[i].text)};
     copy->rule = copy_text(diags, from.rule);
     copy->macro = copy_text(diags, from.macro);
+    copy->spelling = copy_text(diags, from.spelling);
     copy->shader = copy_text(diags, from.shader);
     copy->condition = copy_text(diags, from.condition);
     copy->count = from.count;

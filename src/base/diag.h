@@ -39,6 +39,8 @@ typedef struct {
     SpNote *notes;
     const char *rule;  /* a lint rule or a contract's name, or NULL */
     const char *macro; /* the macro that it is about, or NULL */
+    /* If the source line is worth showing, the token that stands at the place; or else NULL. */
+    const char *spelling;
 
     /* Which permutations it is about. `shader` may be NULL; the rest is set with `condition`. */
     const char *shader;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/excerpt.h"
 #include "cli/progress.h"
 #include "cli/reproduce.h"
 
@@ -103,7 +104,8 @@ static void add_message(const SpCall *call, SpBuf *out, SpPlace place, Label lab
 }
 
 /* `next_alike` leads from a diagnostic's number to the next that reads the same, or to 0. */
-static void add_diag(SpCall *call, SpBuf *out, size_t number, const size_t *next_alike)
+static void add_diag(SpCall *call, SpBuf *out, size_t number, const size_t *next_alike,
+                     SpExcerpts *excerpts)
 {
     const SpDiag *diag = &call->diags.items[number];
     Label label = diag->severity == SP_WARNING ? (Label){"warning", "35"} : (Label){"error", "31"};
@@ -111,6 +113,8 @@ static void add_diag(SpCall *call, SpBuf *out, size_t number, const size_t *next
     if (diag->rule)
         message = sp_arena_printf(call->arena, "%s [%s]", message, diag->rule);
     add_message(call, out, diag->place, label, message);
+    if (!call->wants_msvc)
+        sp_add_excerpt(excerpts, diag, out);
     for (const SpNote *note = diag->notes; note; note = note->next)
         add_message(call, out, note->place, (Label){"note", "36"}, note->text);
     if (!diag->condition || call->hides_conditions)
@@ -175,9 +179,11 @@ void sp_print_diags(SpCall *call)
         sp_map_put(&last_alike, key, i + 1);
     }
     SpBuf text = {0};
+    SpExcerpts excerpts = {0};
     for (size_t i = first; i < count; i++)
         if (!is_repeat[i])
-            add_diag(call, &text, i, next_alike);
+            add_diag(call, &text, i, next_alike, &excerpts);
+    sp_excerpts_free(&excerpts);
     call->printed_diag_count = count;
     sp_map_free(&last_alike);
     free(is_repeat);

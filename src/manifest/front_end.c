@@ -20,8 +20,8 @@ static const SpDefine stage_macros[SP_STAGE_COUNT] = {
 
 /* The release is the one whose language the native front end follows. */
 static const SpDefine compiler_macros[] = {
-    {"__hlsl_dx_compiler", "1"},    {"__DXC_VERSION_MAJOR", "1"},   {"__DXC_VERSION_MINOR", "9"},
-    {"__DXC_VERSION_RELEASE", "0"}, {"__DXC_VERSION_COMMITS", "0"}, {"__spirv__", "1"},
+    {"__hlsl_dx_compiler", "1"},      {"__DXC_VERSION_MAJOR", "1"},   {"__DXC_VERSION_MINOR", "9"},
+    {"__DXC_VERSION_RELEASE", "0"},   {"__DXC_VERSION_COMMITS", "0"}, {"__spirv__", "1"},
     {"__SPIRV_MAJOR_VERSION__", "1"},
 };
 
@@ -58,7 +58,10 @@ static size_t list_macros(const SpShader *shader, SpArena *arena, SpDefine *macr
         {"__SHADER_TARGET_STAGE", stage_macros[shader->stage].text},
         {"__SHADER_TARGET_MAJOR", sp_arena_printf(arena, "%u", options->shader_model / 10)},
         {"__SHADER_TARGET_MINOR", sp_arena_printf(arena, "%u", options->shader_model % 10)},
-        {"__SPIRV_MINOR_VERSION__", vulkan == 10 ? "0" : vulkan == 11 ? "3" : vulkan == 12 ? "5" : "6"},
+        {"__SPIRV_MINOR_VERSION__", vulkan == 10   ? "0"
+                                    : vulkan == 11 ? "3"
+                                    : vulkan == 12 ? "5"
+                                                   : "6"},
     };
     size_t count = 0;
     for (size_t i = 0; i < SP_COUNT_OF(compiler_macros); i++)
@@ -92,7 +95,9 @@ static void refuse(SpField object, const SpShader *shader, const char *key, cons
             return;
     }
     sp_field_error(field, "%s %s; set \"front_end\" to \"native\"",
-                   *shader->options.front_end ? "another program cannot be asked for" : "glslang does not have", what);
+                   *shader->options.front_end ? "another program cannot be asked for"
+                                              : "glslang does not have",
+                   what);
 }
 
 static void refuse_native_keys(SpField object, const SpShader *shader)

@@ -106,6 +106,8 @@ void sp_os_unmap(void *bytes, size_t size);
 bool sp_os_is_terminal(SpOsFile file);
 /* 0 if unknown. */
 size_t sp_os_terminal_columns(SpOsFile file);
+/* The columns that printable UTF-8 takes on a terminal. */
+size_t sp_os_text_columns(const char *text);
 
 /* Children. Each ends when its parent does. */
 

@@ -157,7 +157,7 @@ class Faults(BuildCase):
         self.family("float4 main() : SV_Target {\n#if B\n    return Missing;\n#endif\n    return A; }\n",
                     {"A": [0, 1, 2], "B": [0, 1]})
         done = self.shaderperm("build", "m.json", "-o", "out", status=1)
-        self.assertRegex(done.stderr, r"(?m)^s\.usf:3:\d+: error: .*Missing.*\n  when .*B.*  \(3 of 6 permutations\)$")
+        self.assertRegex(done.stderr, r"(?m)^s\.usf:3:\d+: error: .*Missing.*\n.*Missing;\n.*\^\n  when .*B.*  \(3 of 6 permutations\)$")
         self.assertEqual(done.stderr.count("error:"), 1)
         self.assertEqual(self.state("-DA=2"), "built")
 
@@ -190,7 +190,7 @@ class Faults(BuildCase):
         entry_line = source[:source.index("main")].count("\n") + 1
         self.assertEqual((error["file"], error["line"], error["example"]), ("s.usf", entry_line, {"A": 1}))
         self.assertIn("'S'", error["message"])
-        self.assertEqual(len(done.stderr.splitlines()), 6, done.stderr)
+        self.assertEqual(len(done.stderr.splitlines()), 8, done.stderr)
         return error["message"]
 
     def test_a_crash_costs_one_job(self):

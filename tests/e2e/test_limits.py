@@ -130,7 +130,7 @@ class Manifest(Limited):
 
 class Compiler(Limited):
     def test_nested_brackets(self):
-        nested = lambda depth: f"static float x = {'(' * depth}sin(1){')' * depth};\n"
+        nested = lambda depth: f"int f(int v) {{ return v; }} static float x = {'(' * depth}f(1){')' * depth};\n"
         self.accepts(*self.build(nested(500)))
         self.refuses(r"s\.usf:1.*512", *self.build(nested(100_000)))
 
