@@ -100,7 +100,9 @@ static bool finish_module(Run *run, SpModule *module)
         return false;
     }
     sp_write_for_vulkan(run->module, options->vulkan_version, &run->binary);
-    return sp_validate(&run->binary, &run->reason);
+    bool has_scalar_layout =
+        options->buffer_layout == SP_LAYOUT_DX || options->buffer_layout == SP_LAYOUT_SCALAR;
+    return sp_validate(&run->binary, has_scalar_layout, &run->reason);
 }
 
 /* Only a legal module tells which resources are live. */

@@ -119,6 +119,9 @@ static void refuse_native_keys(SpField object, const SpShader *shader)
 void sp_settle_front_end(SpField object, SpShader *shader)
 {
     SpCompileOptions *options = &shader->options;
+    bool is_native_stage = shader->stage >= SP_FIRST_NATIVE_STAGE;
+    if (is_native_stage && !find_key(object, "vulkan_version").json)
+        options->vulkan_version = 12;
     sp_apply_overrides(object.reader, options);
     if (options->front_end_kind != SP_FRONT_NATIVE) {
         refuse_native_keys(object, shader);
@@ -126,8 +129,11 @@ void sp_settle_front_end(SpField object, SpShader *shader)
     }
     if (!find_key(object, "hlsl_version").json)
         options->hlsl_version = 2021;
-    /* The other targets have no ray tracing, and mesh shaders only in part. */
-    if (shader->stage >= SP_FIRST_NATIVE_STAGE && !find_key(object, "targets").json)
+    if (is_native_stage && options->vulkan_version < 12)
+        sp_field_error(sp_field(object, "stage"),
+                       "this stage needs a \"vulkan_version\" of 1.2 or later");
+    /* The other targets lack these stages. */
+    if (is_native_stage && !find_key(object, "targets").json)
         shader->targets = 1U << SP_TARGET_SPIRV;
     predefine(object, shader);
 }

@@ -74,7 +74,7 @@ bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reas
     return true;
 }
 
-bool sp_validate(const SpBuf *binary, SpBuf *reason)
+bool sp_validate(const SpBuf *binary, bool has_scalar_layout, SpBuf *reason)
 {
     const auto *words = reinterpret_cast<const uint32_t *>(binary->data);
     const uint32_t minor = words[1] >> 8 & 0xff;
@@ -86,6 +86,7 @@ bool sp_validate(const SpBuf *binary, SpBuf *reason)
     spvtools::ValidatorOptions options;
     options.SetFriendlyNames(false);
     options.SetRelaxBlockLayout(true); // HLSL's packing needs it; only Vulkan 1.0 does not imply it
+    options.SetScalarBlockLayout(has_scalar_layout);
     return tools.Validate(words, binary->size / sizeof(uint32_t), options);
 }
 

@@ -17,7 +17,7 @@ typedef enum {
 /* Replaces the content of `output`, which may be `input`. */
 bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reason);
 /* For the version of Vulkan that the binary's own version of SPIR-V came with. */
-bool sp_validate(const SpBuf *binary, SpBuf *reason);
+bool sp_validate(const SpBuf *binary, bool has_scalar_layout, SpBuf *reason);
 
 /* The text is static. */
 const char *sp_spirv_tools_version(void);

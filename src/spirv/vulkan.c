@@ -57,10 +57,33 @@ static void move_to_storage_class(SpModule *module)
     }
 }
 
-/* From SPIR-V 1.4 on, an entry point lists its resources too. */
-static void list_all_globals(SpModule *module)
+/* Marks the ids that a function uses, and those that it calls. */
+static void mark_reached(const SpModule *module, SpId function, bool *is_reached)
 {
-    SpInst *entry = module->entry_point;
+    SP_VEC(SpId) waiting = {0};
+    SP_PUSH(waiting, function);
+    while (waiting.count) {
+        const SpInst *inst = sp_definition(module, waiting.items[--waiting.count]);
+        for (; inst && inst->op != SpvOpFunctionEnd; inst = inst->next) {
+            if (inst->op == SpvOpFunctionCall && !is_reached[inst->words[3]])
+                SP_PUSH(waiting, inst->words[3]);
+            for (uint32_t i = 1; i < inst->count; i++)
+                if (inst->is_id[i])
+                    is_reached[inst->words[i]] = true;
+        }
+    }
+    SP_VEC_FREE(waiting);
+}
+
+/* From SPIR-V 1.4 on, an entry point lists its resources too. In a library it must not list those
+ * of the others, which may be of a kind that its stage cannot have. */
+static void list_globals(SpModule *module, SpInst *entry)
+{
+    bool *is_reached = SP_NEW(module->arena, bool, module->ids.count);
+    for (uint32_t i = 1; i < entry->count; i++)
+        if (entry->is_id[i])
+            is_reached[entry->words[i]] = true;
+    mark_reached(module, entry->words[2], is_reached);
     uint32_t count = 3 + (uint32_t)strlen(sp_inst_string(entry, 3)) / 4 + 1;
     uint32_t *words = SP_NEW(module->arena, uint32_t, count + module->ids.count);
     bool *is_id = SP_NEW(module->arena, bool, count + module->ids.count);
@@ -68,7 +91,7 @@ static void list_all_globals(SpModule *module)
     memcpy(is_id, entry->is_id, count * sizeof *is_id);
     SP_EACH_GLOBAL(inst, module)
     {
-        if (inst->op == SpvOpVariable) {
+        if (inst->op == SpvOpVariable && is_reached[inst->result]) {
             is_id[count] = true;
             words[count++] = inst->result;
         }
@@ -106,7 +129,11 @@ void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf 
         return;
     SpModule *copy = sp_module_read(binary);
     move_to_storage_class(copy);
-    list_all_globals(copy);
+    SP_EACH_GLOBAL(inst, copy)
+    {
+        if (inst->op == SpvOpEntryPoint)
+            list_globals(copy, inst);
+    }
     sp_write_canonical(copy, binary);
     sp_module_free(copy);
 }

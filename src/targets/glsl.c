@@ -237,6 +237,8 @@ static const char *find_missing_feature(const SpCross *cross)
 {
     const SpCompileOptions *options = cross->options;
     SpvExecutionModel model = sp_execution_model(cross->module);
+    if (model > SpvExecutionModelGLCompute)
+        return "OpenGL has no such stage";
     if (model == SpvExecutionModelGLCompute && !is_at_least(options, 430, 310))
         return "compute shaders need a \"glsl_version\" of 430 or 310es";
     if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&

@@ -143,6 +143,8 @@ static const char *find_missing_feature(const SpCross *cross)
 {
     if (sp_execution_model(cross->module) == SpvExecutionModelGeometry)
         return "Metal has no geometry stage";
+    if (sp_execution_model(cross->module) > SpvExecutionModelGLCompute)
+        return "SPIRV-Cross cannot write this stage for Metal";
     SP_EACH (resource, cross->resources) {
         if (!resource->count)
             return sp_arena_printf(cross->module->arena, "'%s' is an array without a size",

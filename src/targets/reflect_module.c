@@ -254,6 +254,8 @@ static void add_variable(const SpModule *module, const SpInst *variable, cJSON *
     else if (sp_decoration(module, id, SP_WHOLE, SpvDecorationNoPerspective))
         sp_json_add_string(object, "interpolation", "noperspective");
     add_flag(object, "patch", sp_decoration(module, id, SP_WHOLE, SpvDecorationPatch));
+    add_flag(object, "per_primitive",
+             sp_decoration(module, id, SP_WHOLE, SpvDecorationPerPrimitiveEXT));
 }
 
 /* By location, and then the built-in ones. */
@@ -313,8 +315,32 @@ static void add_constants(const SpModule *module, cJSON *list)
     SP_VEC_FREE(entries);
 }
 
+/* As [shader("...")] names it; NULL for a stage that is not of ray tracing. */
+static const char *name_ray_stage(const SpInst *entry)
+{
+    static const char *const names[] = {"raygeneration", "intersection", "anyhit",
+                                        "closesthit",    "miss",         "callable"};
+    uint32_t index = entry->words[1] - SpvExecutionModelRayGenerationKHR;
+    return index < SP_COUNT_OF(names) ? names[index] : NULL;
+}
+
+static void add_entry_points(const SpModule *module, cJSON *object)
+{
+    cJSON *list = NULL;
+    SP_EACH_GLOBAL(inst, module)
+    {
+        if (inst->op != SpvOpEntryPoint || !name_ray_stage(inst))
+            continue;
+        list = list ? list : sp_json_add(object, "entry_points", cJSON_CreateArray());
+        cJSON *entry = sp_json_add_object(list, NULL);
+        sp_json_add_string(entry, "name", sp_inst_string(inst, 3));
+        sp_json_add_string(entry, "stage", name_ray_stage(inst));
+    }
+}
+
 void sp_reflect_stage(const SpModule *module, cJSON *object)
 {
+    add_entry_points(module, object);
     SP_EACH_GLOBAL(inst, module)
     {
         if (inst->op != SpvOpExecutionMode || inst->words[2] != SpvExecutionModeLocalSize)

@@ -61,6 +61,10 @@ class FrontEndKeys(Case):
                                  shader_model="6_0", buffer_layout="vulkan", invert_y=False, dx_position_w=False)
         self.shaderperm("build", manifest, "-o", "out")
 
+    def test_the_newer_stages_start_at_vulkan_1_2(self):
+        self.assertEqual(self.expands("__SPIRV_MINOR_VERSION__", front_end="native", stage="mesh"), "5")
+        self.assertIn("1.2 or later", self.refusal(front_end="native", stage="library", vulkan_version="1.1"))
+
     def test_bad_values(self):
         self.assertIn("cannot drive DXC", self.refusal(front_end="dxc"))
         self.assertIn("'native'", self.refusal(front_end="nativ"))
