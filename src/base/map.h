@@ -23,6 +23,11 @@ static inline SpHash sp_key(uint64_t a, uint64_t b)
 
 /* 0 when the key is absent. */
 uint64_t sp_map_get(const SpMap *map, SpHash key);
+/* For a table whose values are addresses. */
+static inline void *sp_map_pointer(const SpMap *map, SpHash key)
+{
+    return (void *)(uintptr_t)sp_map_get(map, key); // NOLINT(performance-no-int-to-ptr)
+}
 /* Adds or replaces. `value` is not 0. */
 void sp_map_put(SpMap *map, SpHash key, uint64_t value);
 /* Empties the table, and keeps its allocation. */

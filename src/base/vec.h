@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types and declared names take no parentheses
 #define SP_VEC(Type)                                                                               \
@@ -33,6 +34,15 @@
         (vec).items[(vec).count++] = sp_pushed;                                                    \
     } while (0)
 
+/* For a vector that lives in an arena, and is never freed. The value may not read the vector. */
+#define SP_ARENA_PUSH(arena, vec, ...)                                                             \
+    do {                                                                                           \
+        if ((vec).count == (vec).capacity)                                                         \
+            (vec).items = (__typeof__((vec).items))sp_arena_grow(                                  \
+                arena, (const void *)(vec).items, &(vec).capacity, sizeof *(vec).items);           \
+        (vec).items[(vec).count++] = (__VA_ARGS__);                                                \
+    } while (0)
+
 #define SP_LAST(vec) ((vec).items[(vec).count - 1])
 #define SP_SORT(vec, compare)                                                                      \
     ((vec).count > 1 ? qsort((vec).items, (vec).count, sizeof *(vec).items, compare) : (void)0)
@@ -46,6 +56,14 @@ SP_NEVER_NULL static inline void *sp_vec_reserve(void *items, size_t needed, siz
         return items;
     *capacity = needed > 2 * *capacity + 4 ? needed : 2 * *capacity + 4;
     return sp_realloc(items, *capacity, size);
+}
+
+SP_NEVER_NULL static inline void *sp_arena_grow(SpArena *arena, const void *items, size_t *capacity,
+                                                size_t size)
+{
+    size_t old = *capacity;
+    void *grown = sp_arena_alloc(arena, *capacity = old ? 2 * old : 4, size);
+    return old ? memcpy(grown, items, old * size) : grown;
 }
 
 typedef SP_VEC(const char *) SpStrings;

@@ -1,0 +1,294 @@
+/* Declaring and defining functions and methods. */
+#include "hlsl/checker.h"
+
+#include "base/buf.h"
+
+typedef struct {
+    HlslFunction *function;
+    SpSet after_parameter, after_comma; /* what each permutation read last */
+} Parameters;
+
+static void check_parameter(HlslChecker *c, HlslVariable *parameter)
+{
+    const HlslType *type = parameter->type;
+    if (!hlsl_check_complete(c, type == c->now.function->owner ? hlsl_scalar(HLSL_INT) : type,
+                             parameter->position))
+        parameter->type = &hlsl_error_type;
+    else if (type->kind == TYPE_ARRAY && !type->length && !type->holds_object)
+        parameter->type =
+            hlsl_error(c, parameter->position, "the array '%s' needs a length", parameter->name)
+                ->type;
+    else if (parameter->qualifiers & QUALIFIER_STATIC)
+        hlsl_error(c, parameter->position, "a parameter cannot be 'static'");
+    else if (parameter->qualifiers & QUALIFIER_OUT &&
+             parameter->qualifiers & (QUALIFIER_CONST | QUALIFIER_UNIFORM))
+        hlsl_error(c, parameter->position, "an 'out' parameter cannot be 'const' or 'uniform'");
+    if (!(parameter->qualifiers & QUALIFIER_OUT))
+        parameter->qualifiers |= QUALIFIER_IN;
+}
+
+/* parameter = attributes specifiers identifier? dimensions decorations ("=" initialiser)? */
+static void parse_parameter(HlslChecker *c, HlslFunction *function)
+{
+    HlslSpecifiers specifiers = hlsl_parse_specifiers_after(c, hlsl_parse_attributes(c, NULL));
+    if (specifiers.type->kind == TYPE_VOID && hlsl_is_next(c, CODE_CLOSE_PAREN))
+        return;
+    if (hlsl_is_next(c, CODE_AMPERSAND) || hlsl_is_next(c, CODE_STAR))
+        hlsl_abandon(c, HLSL_FAULT_SYNTAX, hlsl_here(c),
+                     "HLSL has no references or pointers; use 'inout'");
+    bool has_name = hlsl_is_next(c, CODE_NAME);
+    uint32_t position = has_name ? hlsl_here(c) : specifiers.position;
+    SpAtom name = has_name ? hlsl_expect_name(c) : 0;
+    const HlslType *type = hlsl_parse_dimensions(c, specifiers.type);
+    HlslVariable *parameter =
+        hlsl_new_variable(c, hlsl_text(c, name), type, STORAGE_PARAMETER, position);
+    parameter->qualifiers = specifiers.qualifiers;
+    parameter->attributes = specifiers.attributes;
+    hlsl_parse_decorations(c, parameter);
+    check_parameter(c, parameter);
+    if (hlsl_accept(c, CODE_ASSIGN))
+        parameter->initial = hlsl_parse_initialiser(c, parameter->type);
+    HLSL_KEEP(c, function->parameters, parameter);
+    if (name)
+        hlsl_declare(
+            c, function->scope, name,
+            (HlslSymbol){.kind = SYMBOL_VARIABLE, .position = position, .variable = parameter});
+}
+
+/* The comma is a unit of its own, since #if may put it with either neighbour. */
+static void parse_parameter_or_comma(HlslChecker *c, void *list)
+{
+    Parameters *parameters = list;
+    SpSet set = c->now.set;
+    bool is_comma = hlsl_is_next(c, CODE_COMMA);
+    if (is_comma != hlsl_holds(c, parameters->after_parameter))
+        hlsl_expected(c, is_comma ? "a parameter" : "',' or ')'");
+    if (is_comma)
+        hlsl_take(c);
+    else
+        parse_parameter(c, parameters->function);
+    SpSet *now = is_comma ? &parameters->after_comma : &parameters->after_parameter;
+    SpSet *before = is_comma ? &parameters->after_parameter : &parameters->after_comma;
+    HLSL_SET(c, *now, sp_or(c->space, *now, set));
+    HLSL_SET(c, *before, sp_minus(c->space, *before, set));
+}
+
+static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
+{
+    HlslFunction *function = SP_NEW(c->arena, HlslFunction, 1);
+    HlslScope *home = name.scope ?: c->now.scope;
+    if (name.scope && c->now.scope->kind == SCOPE_TEMPLATE) {
+        c->now.scope->parent = name.scope;
+        home = c->now.scope;
+    }
+    *function = (HlslFunction){
+        .name = hlsl_text(c, name.name),
+        .position = name.position,
+        .number = c->program->function_count++,
+        .when = c->now.set,
+        .result = *hlsl_new_variable(c, "", specifiers.type, STORAGE_LOCAL, name.position),
+        .scope = hlsl_new_scope(c, SCOPE_BLOCK, home),
+    };
+    function->result.qualifiers = specifiers.qualifiers;
+    function->result.attributes = specifiers.attributes;
+    for (const HlslScope *scope = home; scope; scope = scope->parent)
+        function->is_instance |= scope->kind == SCOPE_TEMPLATE;
+    function->owner = (home->kind == SCOPE_TEMPLATE ? home->parent : home)->record;
+    if (function->owner && !(specifiers.qualifiers & QUALIFIER_STATIC))
+        function->self = hlsl_new_variable(c, "this", function->owner, STORAGE_THIS, name.position);
+    return function;
+}
+
+/* signature = "(" (parameter ("," parameter)*)? ")" dimensions "const"? decorations */
+HlslFunction *hlsl_parse_signature(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
+{
+    Parameters *parameters = SP_NEW(c->arena, Parameters, 1);
+    HlslFunction *function = parameters->function = new_function(c, specifiers, name);
+    HlslContext outer = c->now;
+    hlsl_expect(c, CODE_OPEN_PAREN);
+    c->now.scope = function->scope;
+    c->now.function = function;
+    c->now.block = NULL;
+    hlsl_nest(c);
+    hlsl_parse_list(c, CODE_CLOSE_PAREN, parse_parameter_or_comma, parameters);
+    if (hlsl_holds(c, parameters->after_comma))
+        hlsl_abandon(c, HLSL_FAULT_SYNTAX, c->now.at, "expected a parameter before ')'");
+    function->result.type = hlsl_parse_dimensions(c, function->result.type);
+    if (function->result.type->kind == TYPE_ARRAY && !function->result.type->length)
+        function->result.type =
+            hlsl_error(c, name.position, "the array that '%s' returns needs a length",
+                       function->name)
+                ->type;
+    function->is_const = hlsl_is_next(c, CODE_QUALIFIER) && hlsl_accept_word(c, "const");
+    hlsl_parse_decorations(c, &function->result);
+    outer.at = c->now.at;
+    c->now = outer;
+    return function;
+}
+
+static const HlslVariable *next_parameter(HlslChecker *c, const HlslFunction *function,
+                                          size_t *index)
+{
+    while (*index < function->parameters.count) {
+        const HlslVariable *parameter = function->parameters.items[(*index)++];
+        if (hlsl_holds(c, parameter->when))
+            return parameter;
+    }
+    return NULL;
+}
+
+bool hlsl_have_same_parameters(HlslChecker *c, const HlslFunction *a, const HlslFunction *b)
+{
+    for (size_t i = 0, j = 0;;) {
+        const HlslVariable *x = next_parameter(c, a, &i), *y = next_parameter(c, b, &j);
+        if (!x || !y)
+            return x == y && a->is_const == b->is_const;
+        if (x->type != y->type || x->type->kind == TYPE_ERROR ||
+            (x->qualifiers ^ y->qualifiers) & QUALIFIER_OUT)
+            return false;
+    }
+}
+
+const char *hlsl_describe_function(HlslChecker *c, const HlslFunction *function)
+{
+    SpBuf text = {0};
+    const char *comma = "";
+    sp_buf_printf(&text, "%s %s(", HLSL_NAME(function->result.type), function->name);
+    SP_EACH (item, function->parameters) {
+        uint32_t qualifiers = (*item)->qualifiers;
+        if (!sp_and(c->space, c->now.set, (*item)->when))
+            continue;
+        sp_buf_printf(&text, "%s%s%s", comma,
+                      !(qualifiers & QUALIFIER_OUT) ? ""
+                      : qualifiers & QUALIFIER_IN   ? "inout "
+                                                    : "out ",
+                      HLSL_NAME((*item)->type));
+        comma = ", ";
+    }
+    sp_buf_putc(&text, ')');
+    return sp_buf_finish(&text, c->arena);
+}
+
+static void check_ending(HlslChecker *c, const HlslFunction *function, uint32_t errors_before)
+{
+    const HlslType *result = function->result.type;
+    if (result->kind == TYPE_VOID || result->kind == TYPE_ERROR || c->error_count != errors_before)
+        return;
+    SpSet set = c->now.set;
+    c->now.set = hlsl_completes(c, function->body, set);
+    if (c->now.set)
+        hlsl_error(c, c->now.at, "'%s' can reach its end without returning a value",
+                   function->name);
+    c->now.set = set;
+}
+
+void hlsl_check_body(HlslChecker *c, HlslFunction *function, uint32_t asked_at)
+{
+    SpSet unchecked =
+        sp_minus(c->space, sp_and(c->space, c->now.set, function->when), function->checked);
+    if (!function->body_at || !unchecked)
+        return;
+    if (!function->body) {
+        HLSL_SET(c, function->body, hlsl_new_stmt(c, STMT_BLOCK, function->body_at + 1));
+        function->body->when = function->when;
+        HLSL_KEEP(c, c->program->functions, function);
+    }
+    HLSL_SET(c, function->checked, sp_or(c->space, function->checked, unchecked));
+    HlslContext outer = c->now;
+    HlslRequest request = {asked_at ? hlsl_describe_function(c, function) : NULL, asked_at,
+                           outer.request};
+    c->now = (HlslContext){.at = function->body_at,
+                           .set = unchecked,
+                           .scope = function->scope,
+                           .function = function,
+                           .nesting = outer.nesting,
+                           .instance_depth = outer.instance_depth + !!asked_at,
+                           .request = asked_at ? &request : outer.request,
+                           .attempt = outer.attempt};
+    if (c->now.instance_depth > HLSL_MAX_INSTANCE_DEPTH)
+        hlsl_pass_limit(c, asked_at, "the nesting of templates", HLSL_MAX_INSTANCE_DEPTH);
+    uint32_t errors = c->error_count;
+    if (function->result.type->kind != TYPE_VOID)
+        hlsl_check_complete(c, function->result.type, function->position);
+    hlsl_parse_block(c, function->body);
+    check_ending(c, function, errors);
+    function->body_end = c->now.at;
+    c->now = outer;
+}
+
+static HlslFunction *find_declaration(HlslChecker *c, const HlslScope *scope, SpAtom name,
+                                      const HlslFunction *function)
+{
+    for (const HlslSymbol *old = hlsl_symbols_in(c, scope, name); old; old = old->previous)
+        if (old->kind == SYMBOL_FUNCTION && old->function->owner == function->owner &&
+            sp_and(c->space, c->now.set, old->when) &&
+            hlsl_have_same_parameters(c, old->function, function) && hlsl_holds(c, old->when))
+            return old->function;
+    return NULL;
+}
+
+static void check_operator(HlslChecker *c, const HlslFunction *function)
+{
+    static const char *const allowed[] = {"==", "!=", "<=", ">="};
+    if (!sp_starts_with(function->name, "operator") || sp_is_identifier(function->name))
+        return;
+    const char *spelling = function->name + strlen("operator");
+    bool assigns =
+        sp_ends_with(spelling, "=") || !strcmp(spelling, "++") || !strcmp(spelling, "--");
+    for (size_t i = 0; i < SP_COUNT_OF(allowed); i++)
+        assigns &= strcmp(spelling, allowed[i]) != 0;
+    if (assigns)
+        hlsl_error(c, function->position, "HLSL does not let '%s' be overloaded", spelling);
+}
+
+/* Gives the first declaration, which calls refer to. */
+static HlslFunction *declare_function(HlslChecker *c, HlslFunction *function, HlslName name)
+{
+    HlslScope *scope = name.scope ?: c->now.scope;
+    HlslFunction *first = find_declaration(c, scope, name.name, function);
+    if (!first) {
+        if (name.scope)
+            hlsl_error(c, name.position, "no '%s' was declared there",
+                       hlsl_describe_function(c, function));
+        check_operator(c, function);
+        hlsl_declare(
+            c, scope, name.name,
+            (HlslSymbol){.kind = SYMBOL_FUNCTION, .position = name.position, .function = function});
+        return function;
+    }
+    if (first->result.type != function->result.type && function->result.type->kind != TYPE_ERROR) {
+        hlsl_error(c, name.position, "'%s' differs from an earlier declaration only in its result",
+                   function->name);
+        hlsl_note(c, first->position, "that is '%s'", hlsl_describe_function(c, first));
+    }
+    function->self = first->self;
+    if (!function->result.attributes)
+        function->result.attributes = first->result.attributes;
+    return first;
+}
+
+bool hlsl_parse_function(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
+{
+    HlslFunction *function = hlsl_parse_signature(c, specifiers, name);
+    HlslFunction *first = declare_function(c, function, name);
+    if (!hlsl_is_next(c, CODE_OPEN_BRACE))
+        return false;
+    if (hlsl_holds(c, first->defined)) {
+        hlsl_report(c, HLSL_FAULT_NAME, name.position, "'%s' is already defined",
+                    hlsl_describe_function(c, function));
+        hlsl_note(c, first->definition->position, "the first definition is here");
+    }
+    function->body_at = hlsl_here(c) - 1;
+    function->definition = function;
+    HLSL_SET(c, first->defined, sp_or(c->space, first->defined, c->now.set));
+    HLSL_SET(c, first->definition, function);
+    if (c->now.scope->kind == SCOPE_NAMESPACE) {
+        hlsl_check_body(c, function, 0);
+        c->now.at = function->body_end;
+        return true;
+    }
+    hlsl_skip_brackets(c);
+    if (!function->is_instance)
+        HLSL_KEEP(c, c->unread_methods, function);
+    return true;
+}

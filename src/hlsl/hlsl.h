@@ -1,0 +1,62 @@
+/* HLSL 2018, 2021 and 202x, from preprocessed tokens to a typed tree. One class is the smallest
+ * family, so the same parser and checker serve a compiler's job and a whole family. */
+#ifndef SHADERPERM_HLSL_HLSL_H
+#define SHADERPERM_HLSL_HLSL_H
+
+#include "hlsl/tree.h"
+#include "pp/token.h"
+
+/* docs/language.md states these. */
+enum {
+    HLSL_MAX_NESTING = 1024,   /* brackets, statements and `else if`s in each other */
+    HLSL_MAX_HEIGHT = 2048,    /* operators in one chain */
+    HLSL_MAX_TYPE_DEPTH = 128, /* arrays, structs and template arguments in each other */
+    HLSL_MAX_INSTANCE_DEPTH = 128,
+    HLSL_MAX_COMPONENTS = 1 << 26,
+    HLSL_MAX_ERRORS = 1000,
+};
+
+enum { HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = 2029 };
+
+typedef struct {
+    uint32_t version;
+    uint32_t shader_model; /* 65 is 6.5 */
+    bool has_16_bit_types;
+    bool row_major; /* until a pragma says otherwise */
+} HlslOptions;
+
+typedef enum {
+    HLSL_FAULT_SYNTAX,
+    HLSL_FAULT_NAME,
+    HLSL_FAULT_TYPE,
+    HLSL_FAULT_UNSUPPORTED, /* it may be valid HLSL */
+    HLSL_FAULT_LIMIT,       /* likewise; nothing after it was checked */
+    HLSL_FAULT_WARNING,
+} HlslFaultKind;
+
+typedef struct {
+    HlslFaultKind kind;
+    SpSet when;
+} HlslFault;
+
+typedef struct {
+    HlslVariables globals;   /* in the order of initialising; static locals and members too */
+    HlslFunctions functions; /* those with a body */
+    uint32_t variable_count, function_count;
+
+    /* The place.line of each message and note is a position. After an error the tree is partial. */
+    SpDiags messages;
+    SP_VEC(HlslFault) faults; /* in step with the messages */
+    SpArena *arena;
+    SpAtoms *own_atoms; /* or NULL */
+} HlslProgram;
+
+/* Checks the tokens for the permutations in `within`. Adds to the atoms, and borrows their text.
+ * The caller frees the result. */
+SP_NEVER_NULL HlslProgram *hlsl_check(const SpTokens *tokens, SpAtoms *atoms, SpSpace *space,
+                                      SpSet within, HlslOptions options);
+/* The same for one class's text, which has one token a line. */
+SP_NEVER_NULL HlslProgram *hlsl_check_text(const char *text, HlslOptions options);
+void hlsl_program_free(HlslProgram *program);
+
+#endif
