@@ -63,7 +63,7 @@ SP_NEVER_NULL static inline void *sp_arena_grow(SpArena *arena, const void *item
 {
     size_t old = *capacity;
     void *grown = sp_arena_alloc(arena, *capacity = old ? 2 * old : 4, size);
-    return old ? memcpy(grown, items, old * size) : grown;
+    return items ? memcpy(grown, items, old * size) : grown;
 }
 
 typedef SP_VEC(const char *) SpStrings;

@@ -26,10 +26,11 @@ static bool translate(Run *run)
         .stage = job->stage,
         .options = &job->options,
         .with_lines = job->options.debug || (job->artifacts >> SP_ARTIFACT_FACTS & 1),
+        .is_for_prover = job->artifacts >> SP_ARTIFACT_FACTS & 1,
     };
-    if (job->options.front_end_kind == SP_FRONT_NATIVE)
-        return sp_run_fail(run, "this build has no native front end");
-    SpFrontEnd *front_end = *job->options.front_end ? sp_external_front_end : sp_glslang_front_end;
+    SpFrontEnd *front_end = job->options.front_end_kind == SP_FRONT_NATIVE ? sp_native_front_end
+                            : *job->options.front_end                      ? sp_external_front_end
+                                                                           : sp_glslang_front_end;
     return front_end(&hlsl, &run->translation, &run->result->messages);
 }
 
@@ -109,7 +110,8 @@ static bool finish_module(Run *run, SpModule *module)
 static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
 {
     sp_buf_truncate(&run->reason, 0);
-    SpModule *module = optimise(run, passes, messages);
+    SpModule *module = run->translation.legal ?: optimise(run, passes, messages);
+    run->translation.legal = NULL;
     bool finished =
         module &&
         sp_assign_bindings(module, &run->translation.bindings, &run->job->options, messages) &&
@@ -122,8 +124,9 @@ static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
 static bool legalise(Run *run)
 {
     SpDiags messages = {0};
+    bool needs_passes = !run->translation.legal;
     bool legal = try_passes(run, SP_LEGALISE_QUICK, &messages);
-    if (!legal) {
+    if (!legal && needs_passes) {
         sp_diags_free(&messages);
         legal = try_passes(run, SP_LEGALISE_FULL, &messages);
     }

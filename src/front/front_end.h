@@ -12,13 +12,16 @@ typedef struct {
     SpStage stage;
     const SpCompileOptions *options;
     bool with_lines; /* the module gets an OpLine for each line */
+    bool is_for_prover;
 } SpHlsl;
 
-/* What a front end gives. Owns its buffer, its list and its state. */
+/* What a front end gives. Owns its modules, its list and its state. */
 typedef struct SpTranslation {
     /* It need not be legal yet, but its locations are settled. It keeps the source's names, and its
      * lines are positions of tokens. */
     SpBuf module;
+    /* From a front end that needs no legalising, which then gives `module` only to the prover. */
+    SpModule *legal;
     SpBindingRequests bindings;
     /* Where the output to each render target is declared, or 0. Needed only `with_lines`. */
     uint32_t target_positions[SP_MAX_RENDER_TARGETS];
@@ -34,11 +37,12 @@ typedef struct SpTranslation {
  * their line. False after an error. */
 typedef bool SpFrontEnd(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages);
 
-SpFrontEnd sp_glslang_front_end, sp_external_front_end;
+SpFrontEnd sp_native_front_end, sp_glslang_front_end, sp_external_front_end;
 
 static inline void sp_translation_free(SpTranslation *translation)
 {
     sp_buf_free(&translation->module);
+    sp_module_free(translation->legal);
     SP_VEC_FREE(translation->bindings);
     if (translation->free_state)
         translation->free_state(translation->state);

@@ -340,8 +340,6 @@ HlslVariable *hlsl_new_block(HlslChecker *c, const char *name, HlslObjectKind ki
                              uint32_t position);
 void hlsl_check_register(HlslChecker *c, const HlslVariable *variable);
 HlslType *hlsl_new_record(HlslChecker *c, HlslTypeKind kind, const char *name, uint32_t position);
-/* In any permutation, and at least 1. */
-uint64_t hlsl_most_components(const HlslType *type);
 void hlsl_add_field(HlslChecker *c, const HlslType *record, HlslVariable *field);
 const HlslType *hlsl_parse_struct(HlslChecker *c);
 /* From the base or the opening brace on. */

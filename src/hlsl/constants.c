@@ -43,8 +43,7 @@ static const HlslValue *evaluate_part(HlslChecker *c, const HlslExpr *expr,
     return operands[0] + at;
 }
 
-static bool fold_intrinsic(HlslIntrinsicId id, HlslScalar scalar, const HlslValue *in,
-                           HlslValue *out)
+bool hlsl_fold_intrinsic(HlslIntrinsicId id, HlslScalar scalar, const HlslValue *in, HlslValue *out)
 {
     static double (*const real_functions[HLSL_INTRINSIC_COUNT])(double) = {
         [FN_floor] = floor, [FN_ceil] = ceil, [FN_trunc] = trunc, [FN_round] = rint,
@@ -56,12 +55,16 @@ static bool fold_intrinsic(HlslIntrinsicId id, HlslScalar scalar, const HlslValu
         return true;
     }
     if (id == FN_clamp)
-        return fold_intrinsic(FN_max, scalar, in, &low) &&
-               fold_intrinsic(FN_min, scalar, (HlslValue[]){low, in[2]}, out);
+        return hlsl_fold_intrinsic(FN_max, scalar, in, &low) &&
+               hlsl_fold_intrinsic(FN_min, scalar, (HlslValue[]){low, in[2]}, out);
     if (id != FN_abs && id != FN_min && id != FN_max)
         return false;
     hlsl_fold(HLSL_LESS, scalar, in[0], id == FN_abs ? (HlslValue){0} : in[1], &is_less);
     *out = id == FN_abs ? in[0] : in[is_less.u == (id == FN_max)];
+    if (hlsl_is_float(scalar))
+        out->f = id == FN_abs   ? fabs(in[0].f)
+                 : id == FN_min ? fmin(in[0].f, in[1].f)
+                                : fmax(in[0].f, in[1].f);
     return id != FN_abs || !is_less.u || hlsl_fold(HLSL_NEGATE, scalar, in[0], in[0], out);
 }
 
@@ -80,7 +83,7 @@ static bool fold_lane(const HlslExpr *expr, const HlslValue *const *operands, un
     if (expr->kind == EXPR_OPERATOR)
         return hlsl_fold(expr->op, scalar, in[0], in[1], out);
     if (expr->kind == EXPR_INTRINSIC && expr->intrinsic->id != FN_select)
-        return fold_intrinsic(expr->intrinsic->id, scalar, in, out);
+        return hlsl_fold_intrinsic(expr->intrinsic->id, scalar, in, out);
     *out = expr->count == 3 ? in[in[0].u ? 1 : 2]
                             : hlsl_convert_value(in[0], scalar, expr->type->scalar);
     return true;

@@ -89,6 +89,7 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
         .result = *hlsl_new_variable(c, "", specifiers.type, STORAGE_LOCAL, name.position),
         .scope = hlsl_new_scope(c, SCOPE_BLOCK, home),
     };
+    function->is_in_namespace = home != c->global;
     function->result.qualifiers = specifiers.qualifiers;
     function->result.attributes = specifiers.attributes;
     for (const HlslScope *scope = home; scope; scope = scope->parent)

@@ -4,6 +4,7 @@
 #define SHADERPERM_HLSL_HLSL_H
 
 #include "hlsl/tree.h"
+#include "manifest/options.h"
 #include "pp/token.h"
 
 /* docs/language.md states these. */
@@ -16,14 +17,18 @@ enum {
     HLSL_MAX_ERRORS = 1000,
 };
 
-enum { HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = 2029 };
+enum { HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = SP_HLSL_202X };
 
 typedef struct {
     uint32_t version;
-    uint32_t shader_model; /* 65 is 6.5 */
     bool has_16_bit_types;
     bool row_major; /* until a pragma says otherwise */
 } HlslOptions;
+
+static inline HlslOptions hlsl_options_from(const SpCompileOptions *options)
+{
+    return (HlslOptions){options->hlsl_version, options->has_16_bit_types, options->row_major};
+}
 
 typedef enum {
     HLSL_FAULT_SYNTAX,

@@ -20,7 +20,8 @@ static bool shares_last_word(HlslChecker *c, const HlslRecord *record, HlslVaria
     while (i && !hlsl_holds(c, record->fields.items[i - 1]->when))
         i--;
     const HlslVariable *last = i ? record->fields.items[i - 1] : NULL;
-    if (!last || !last->bit_width || last->type->scalar != field->type->scalar ||
+    if (!last || !last->bit_width || field->type->scalar == HLSL_BOOL ||
+        last->type->scalar != field->type->scalar ||
         last->bit_offset + last->bit_width + field->bit_width >
             hlsl_scalars[field->type->scalar].width)
         return false;

@@ -199,7 +199,7 @@ struct HlslFunction {
     /* The declaration that has the body, which may be this one; NULL if none has. */
     HlslFunction *definition;
     HlslStmt *body;
-    bool is_const;
+    bool is_const, is_in_namespace;
     bool is_instance; /* of a template, or a member of one */
 
     /* Private. */
@@ -208,6 +208,11 @@ struct HlslFunction {
     SpSet defined, checked;
 };
 
+/* In any permutation, and at least 1. */
+uint64_t hlsl_most_components(const HlslType *type);
+/* One component of the few intrinsics that constants may call. False for the others. */
+bool hlsl_fold_intrinsic(HlslIntrinsicId id, HlslScalar scalar, const HlslValue *in,
+                         HlslValue *out);
 /* The variable that an expression is a part of, or NULL. It stops at the content of a resource. */
 HlslVariable *hlsl_root(const HlslExpr *expr);
 

@@ -57,6 +57,39 @@ static bool find_in_function(Resolver *resolver, const SpInst *start, const char
     return true;
 }
 
+/* The native front end inlines every call. A variable "function:" is true once a call has returned,
+ * and that call's own variables follow it as "function:name". */
+static bool find_in_inlined(Resolver *resolver, const char *function_name, const char *root)
+{
+    const Entity *entities = resolver->prover->unoptimised.entities;
+    size_t length = strlen(function_name);
+    unsigned runs = 0;
+    Term returned = NEVER;
+    for (const SpInst *inst = resolver->prover->entry; inst->op != SpvOpFunctionEnd;
+         inst = inst->next) {
+        const char *name =
+            inst->op == SpvOpVariable ? sp_name_of(resolver->module, inst->result, SP_WHOLE) : "";
+        if (!sp_starts_with(name, function_name) || name[length] != ':' ||
+            !entities[inst->result].final)
+            continue;
+        name += length + 1;
+        if (!*name || *name == '*') {
+            returned = entities[inst->result].final->term;
+            runs += returned == NEVER ? 0 : 1 + (*name == '*');
+        } else if (returned != NEVER && !strcmp(name, root)) {
+            if (resolver->name.holder && runs == 1)
+                return fail(resolver, SP_NAME_AMBIGUOUS, "'%s' declares '%s' more than once",
+                            function_name, root);
+            resolver->name = (Name){.holder = inst,
+                                    .type = sp_pointee(resolver->module, inst)->result,
+                                    .is_local = true,
+                                    .exists_when = returned};
+        }
+    }
+    return runs < 2 || !resolver->name.holder ||
+           fail(resolver, SP_NAME_AMBIGUOUS, "'%s' is called more than once", function_name);
+}
+
 static bool find_local(Resolver *resolver, const char *function_name, const char *root)
 {
     const Prover *prover = resolver->prover;
@@ -68,7 +101,7 @@ static bool find_local(Resolver *resolver, const char *function_name, const char
         if (is_wanted && !find_in_function(resolver, start, function_name, root))
             return false;
     }
-    return true;
+    return resolver->name.holder || find_in_inlined(resolver, function_name, root);
 }
 
 static void enter(Resolver *resolver, uint32_t part)

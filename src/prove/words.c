@@ -77,7 +77,9 @@ void sp_find_holders(Prover *prover)
         const Lane *lanes =
             inst->op == SpvOpVariable ? machine->entities[inst->result].final : NULL;
         const SpInst *type = sp_pointee(machine->module, inst);
-        if (!lanes || (type->op == SpvOpTypeStruct && type->result == prover->entry->type))
+        bool is_inlined = lanes && strchr(sp_name_of(machine->module, inst->result, SP_WHOLE), ':');
+        if (!lanes || is_inlined ||
+            (type->op == SpvOpTypeStruct && type->result == prover->entry->type))
             continue;
         for (uint32_t lane = 0; lane < sp_lane_count(machine, type->result); lane++) {
             SpHash key = sp_key(lanes[lane].term, 0);

@@ -11,7 +11,7 @@ typedef struct {
     bool *is_id;
 } Reader;
 
-enum { HEADER_WORDS = 5, MAX_ID_BOUND = 0x3fffff };
+enum { HEADER_WORDS = 5, MAX_ID_BOUND = 0x3fffff, SPIRV_1_3 = 0x10300 };
 
 bool sp_is_annotation(SpvOp op)
 {
@@ -104,6 +104,24 @@ SpModule *sp_module_read(const SpBuf *binary)
         return module;
     sp_module_free(module);
     return NULL;
+}
+
+SpModule *sp_module_new(void)
+{
+    SpArena *arena = sp_arena_new();
+    SpModule *module = SP_NEW(arena, SpModule, 1);
+    *module = (SpModule){.version = SPIRV_1_3, .arena = arena};
+    sp_new_id(module);
+    return module;
+}
+
+SpInst *sp_link_after(SpModule *module, SpInst *place, SpInst *inst)
+{
+    SpInst **link = place ? &place->next : &module->first;
+    inst->next = *link;
+    *link = inst;
+    index_inst(module, inst);
+    return inst;
 }
 
 void sp_module_write(const SpModule *module, SpBuf *binary)
@@ -201,10 +219,7 @@ static SpInst *insert_with_room(SpModule *module, SpInst *place, SpvOp op, const
         if (shape[i] == 'r')
             inst->result = operands[i];
     }
-    inst->next = place->next;
-    place->next = inst;
-    index_inst(module, inst);
-    return inst;
+    return sp_link_after(module, place, inst);
 }
 
 SpInst *sp_insert_after(SpModule *module, SpInst *place, SpvOp op, const char *shape,

@@ -48,6 +48,11 @@ typedef struct {
 
 /* Copies the binary. NULL if it is malformed or has no entry point. The caller frees the result. */
 SpModule *sp_module_read(const SpBuf *binary);
+/* One without instructions, to be filled with sp_link_after. The caller frees it. */
+SP_NEVER_NULL SpModule *sp_module_new(void);
+/* Adds an instruction that lives in the module's arena, as the first if `place` is NULL. Returns
+ * it. */
+SpInst *sp_link_after(SpModule *module, SpInst *place, SpInst *inst);
 /* Replaces the content of `binary`, leaving out removed instructions. */
 void sp_module_write(const SpModule *module, SpBuf *binary);
 /* NULL is allowed. */
