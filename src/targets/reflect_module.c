@@ -43,6 +43,11 @@ static const struct {
     {SpvBuiltInCullDistance, "SV_CULLDISTANCE0"},
     {SpvBuiltInVertexIndex, "SV_VERTEXID0"},
     {SpvBuiltInInstanceIndex, "SV_INSTANCEID0"},
+    {SpvBuiltInBaseVertex, "SV_STARTVERTEXLOCATION0"},
+    {SpvBuiltInBaseInstance, "SV_STARTINSTANCELOCATION0"},
+    {SpvBuiltInCullPrimitiveEXT, "SV_CULLPRIMITIVE0"},
+    {SpvBuiltInPrimitiveShadingRateKHR, "SV_SHADINGRATE0"},
+    {SpvBuiltInShadingRateKHR, "SV_SHADINGRATE0"},
     {SpvBuiltInPrimitiveId, "SV_PRIMITIVEID0"},
     {SpvBuiltInLayer, "SV_RENDERTARGETARRAYINDEX0"},
     {SpvBuiltInViewportIndex, "SV_VIEWPORTARRAYINDEX0"},
@@ -53,6 +58,9 @@ static const struct {
     {SpvBuiltInFrontFacing, "SV_ISFRONTFACE0"},
     {SpvBuiltInSampleId, "SV_SAMPLEINDEX0"},
     {SpvBuiltInSampleMask, "SV_COVERAGE0"},
+    {SpvBuiltInFullyCoveredEXT, "SV_INNERCOVERAGE0"},
+    {SpvBuiltInBaryCoordKHR, "SV_BARYCENTRICS0"},
+    {SpvBuiltInBaryCoordNoPerspKHR, "SV_BARYCENTRICS0"},
     {SpvBuiltInFragDepth, "SV_DEPTH0"},
     {SpvBuiltInFragStencilRefEXT, "SV_STENCILREF0"},
     {SpvBuiltInGlobalInvocationId, "SV_DISPATCHTHREADID0"},
@@ -251,7 +259,8 @@ static void add_variable(const SpModule *module, const SpInst *variable, cJSON *
     add_type(module, sp_pointee(module, variable), object);
     if (sp_decoration(module, id, SP_WHOLE, SpvDecorationFlat))
         sp_json_add_string(object, "interpolation", "flat");
-    else if (sp_decoration(module, id, SP_WHOLE, SpvDecorationNoPerspective))
+    else if (sp_decoration(module, id, SP_WHOLE, SpvDecorationNoPerspective) ||
+             (built_in && *built_in == SpvBuiltInBaryCoordNoPerspKHR))
         sp_json_add_string(object, "interpolation", "noperspective");
     add_flag(object, "patch", sp_decoration(module, id, SP_WHOLE, SpvDecorationPatch));
     add_flag(object, "per_primitive",

@@ -160,6 +160,25 @@ class Stages(Reflected):
                     self.assertEqual([it["location"] for it in found[side] if not it.get("builtin")],
                                      sorted(it["location"] for it in oracle.get(side, [])))
 
+    def test_system_values_of_the_native_front_end(self):
+        def semantics(source, stage, side):
+            found = self.reflect(source, stage, "spirv", front_end="native", vulkan_version="1.2")[side]
+            return {it["name"]: (it["semantic"], it.get("interpolation")) for it in found if it.get("builtin")}
+
+        pixel = semantics("""float4 main(float3 b : SV_Barycentrics, noperspective float3 n : SV_Barycentrics1, uint r : SV_ShadingRate,
+                             uint c : SV_InnerCoverage) : SV_Target { return float4(b + n, r + c); }""", "pixel", "inputs")
+        self.assertEqual(pixel, {"b": ("SV_BARYCENTRICS0", None), "n": ("SV_BARYCENTRICS0", "noperspective"),
+                                 "r": ("SV_SHADINGRATE0", "flat"), "c": ("SV_INNERCOVERAGE0", None)})
+        vertex = """float4 main(int v : SV_StartVertexLocation, uint i : SV_StartInstanceLocation, [[vk::builtin("DrawIndex")]] uint d : D,
+                    out uint r : SV_ShadingRate) : SV_Position { r = i + d; return v; }"""
+        self.assertEqual(semantics(vertex, "vertex", "inputs"),
+                         {"v": ("SV_STARTVERTEXLOCATION0", None), "i": ("SV_STARTINSTANCELOCATION0", None), "d": ("", None)})
+        self.assertEqual(semantics(vertex, "vertex", "outputs")["r"][0], "SV_SHADINGRATE0")
+        mesh = """struct V { float4 p : SV_Position; }; struct P { bool gone : SV_CullPrimitive; };
+                  [outputtopology("line")] [numthreads(1, 1, 1)] void main(out vertices V v[1], out indices uint2 i[1], out primitives P p[1]) {
+                      SetMeshOutputCounts(1, 1); v[0].p = 1; p[0].gone = true; }"""
+        self.assertIn(("SV_CULLPRIMITIVE0", None), semantics(mesh, "mesh", "outputs").values())
+
     def test_semantics_and_types(self):
         found = self.reflect("""float4 main(float4 p : SV_Position, nointerpolation uint2 id : texcoord3,
             noperspective float shade : Color, out float depth : SV_Depth) : SV_Target1
