@@ -8,6 +8,7 @@
 
 enum { FROM_SHADERMAKE, FROM_UNITY };
 static const char *const tool_names[] = {"shadermake", "unity"};
+static const char *const layout_names[] = {"dx", "gl", "scalar"};
 
 static const SpFlag common_flags[] = {
     {"--from", .value = "TOOL", .help = "shadermake or unity"},
@@ -33,7 +34,9 @@ static const SpFlag shadermake_flags[] = {
     {"--ignoreConfigDir", .help = "shadermake: -I and --sourceDir start at the working folder"},
     {"--WX", .help = "shadermake: fail on a warning"},
     {"--shaderModel", .value = "M",
-     .help = "shadermake: the model that sources see (default: 6_5)"},
+     .help = "shadermake: the model; from 6_2, it turns 16-bit types on"},
+    {"--hlsl2021", .help = "shadermake: every source is HLSL 2021"},
+    {"--vulkanMemoryLayout", .value = "L", .help = "shadermake: of buffers: dx, gl or scalar"},
     {"--vulkanVersion", .value = "V", .help = "shadermake: the Vulkan version to compile for"},
     {0},
 };
@@ -89,8 +92,12 @@ static void read_shadermake_flags(SpCall *call, SpImportOptions *options)
     options->row_major = sp_flag(call, "--matrixRowMajor");
     options->ignores_config_dir = sp_flag(call, "--ignoreConfigDir");
     options->warnings_are_errors = sp_flag(call, "--WX");
-    const char *model = sp_flag(call, "--shaderModel");
-    options->model = model ? model : "6_5";
+    options->is_hlsl_2021 = sp_flag(call, "--hlsl2021");
+    options->model = sp_flag(call, "--shaderModel");
+    options->buffer_layout = sp_flag(call, "--vulkanMemoryLayout");
+    if (options->buffer_layout)
+        sp_flag_choice(call, "--vulkanMemoryLayout", options->buffer_layout, layout_names,
+                       SP_COUNT_OF(layout_names));
     options->vulkan_version = sp_flag(call, "--vulkanVersion");
 }
 

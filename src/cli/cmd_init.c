@@ -77,7 +77,8 @@ static const SpFlag flags[] = {
     {"--mount", .value = "PREFIX=DIR", .help = "find a virtual path in DIR", .repeats = true},
     {"-D", .value = "NAME[=VALUE]", .help = "fix a macro, so that it is no axis", .repeats = true},
     {"--entry", .value = "NAME", .help = "the entry point (default: each that is found)"},
-    {"--stage", .value = "STAGE", .help = "vertex, pixel, compute, geometry, hull or domain"},
+    {"--stage", .value = "STAGE",
+     .help = "as in a manifest: vertex, pixel, compute, mesh, library and so on"},
     {0},
 };
 
@@ -87,7 +88,8 @@ const SpCommand sp_command_init = {
     .usage = "FILE [-o FILE] [FLAGS]",
     .description = "Reads FILE and its includes. Each macro that they test but do not derive "
                    "becomes an axis, with the values that the tests tell apart. Each entry point "
-                   "becomes a shader, and each #error a \"require\". No file is ever replaced.",
+                   "becomes a shader, and each #error a \"require\". The front end is the native "
+                   "one, for the version of HLSL that FILE needs. No file is ever replaced.",
     .operands = {"FILE"},
     .flags = {flags, sp_json_flags},
     .examples = {{"Start from a source", "Water.usf"},

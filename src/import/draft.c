@@ -15,6 +15,7 @@ SpDraft sp_draft_new(const SpImportOptions *options, SpDiags *diags)
     SpDraft draft = {options, diags, sp_arena_new(), cJSON_CreateObject(),
                      .shaders = cJSON_CreateArray()};
     sp_json_add_integer(draft.root, "version", 1);
+    sp_json_add_string(draft.root, "front_end", "native");
     return draft;
 }
 
@@ -23,8 +24,11 @@ cJSON *sp_draft_finish(SpDraft *draft)
     if (!draft->shaders->child && !sp_diags_status(draft->diags))
         sp_diag(draft->diags, SP_SETUP_ERROR, (SpPlace){draft->options->file, 0, 0},
                 "it has no shader that can be imported");
+    if (!sp_diags_status(draft->diags))
+        sp_draft_language(draft);
     sp_json_add(draft->root, "shaders", draft->shaders);
     sp_map_free(&draft->names);
+    SP_VEC_FREE(draft->has_fixed_half);
     sp_arena_free(draft->arena);
     if (!sp_diags_status(draft->diags))
         return draft->root;
@@ -68,9 +72,11 @@ cJSON *sp_draft_shader(SpDraft *draft, const char *name, const char *source, con
                        SpStage stage)
 {
     cJSON *shader = sp_json_add_object(draft->shaders, NULL);
+    SP_PUSH(draft->has_fixed_half, false);
     sp_json_add_string(shader, "name", unique_name(draft, name));
     sp_json_add_string(shader, "source", sp_draft_path(draft, source));
-    sp_json_add_string(shader, "entry", entry);
+    if (stage != SP_STAGE_LIBRARY)
+        sp_json_add_string(shader, "entry", entry);
     sp_json_add_string(shader, "stage", sp_stage_names[stage]);
     /* Metal has no such stage, and a plain build should succeed. */
     if (stage == SP_STAGE_GEOMETRY)

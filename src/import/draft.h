@@ -11,6 +11,7 @@ typedef struct {
     SpArena *arena;
     cJSON *root, *shaders;
     SpMap names;
+    SP_VEC(bool) has_fixed_half; /* for each shader: the project has said how wide `half` is */
 } SpDraft;
 
 typedef SP_VEC(SpDefine) SpDraftDefines;
@@ -18,6 +19,9 @@ typedef SP_VEC(SpDefine) SpDraftDefines;
 SpDraft sp_draft_new(const SpImportOptions *options, SpDiags *diags);
 /* Frees the draft and returns its manifest, with the shaders last; or NULL after any error. */
 cJSON *sp_draft_finish(SpDraft *draft);
+
+/* Adds the hlsl_version and native_16_bit_types that the sources need. Finishing does this. */
+void sp_draft_language(SpDraft *draft);
 
 /* Reads the file that is imported. The text lives in the arena; NULL after an error. */
 char *sp_draft_read(SpDraft *draft);

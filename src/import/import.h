@@ -18,8 +18,9 @@ typedef struct {
     const char *source_dir;     /* likewise; or NULL */
     const char *extension;      /* of blobs, with its dot */
     const char *vulkan_version; /* or NULL */
-    const char *model;          /* as in 6_5 */
-    bool flatten, row_major, ignores_config_dir, warnings_are_errors;
+    const char *model;          /* as in 6_5; or NULL */
+    const char *buffer_layout;  /* or NULL */
+    bool flatten, row_major, ignores_config_dir, warnings_are_errors, is_hlsl_2021;
     uint32_t shifts[SP_REGISTER_COUNT];
 
     /* Unity */

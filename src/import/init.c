@@ -79,11 +79,11 @@ static void warn_of_faults(Draft *draft, const SpFamily *family)
 
 static void choose_entries(Draft *draft, SpFamily *family)
 {
-    const char *name = draft->options->entry;
     SpStage given = draft->options->stage;
+    const char *name = given == SP_STAGE_LIBRARY ? "" : draft->options->entry;
     bool has_stage = given != SP_STAGE_COUNT;
     SpEntryPoints found = {0};
-    sp_survey_entry_points(family, &found);
+    sp_survey_entry_points(family, draft->arena, &found);
     SP_EACH (entry, found) {
         if (name && strcmp(entry->name, name) == 0)
             SP_PUSH(draft->entries, (SpEntryPoint){name, has_stage ? given : entry->stage});
@@ -99,9 +99,30 @@ static void choose_entries(Draft *draft, SpFamily *family)
                 draft->shader.source, name ? "" : "--entry NAME and ");
 }
 
+static bool survey_axes(Draft *draft)
+{
+    draft->shader.axis_count = 0;
+    sp_buf_truncate(&draft->result->pinned, 0);
+    sp_predefine_macros(&draft->shader, draft->arena);
+    if (!sp_survey_axes(draft->sources, &draft->shader, draft->arena, draft->diags))
+        return false;
+    pin_axes(draft, SP_MAX_PERMUTATIONS);
+    return true;
+}
+
+/* Sources test the language's macros, so another language can have other axes. */
+static bool settle_language(Draft *draft)
+{
+    const SpCompileOptions *options = &draft->shader.options;
+    draft->shader.options.hlsl_version = HLSL_2021;
+    if (!survey_axes(draft))
+        return false;
+    sp_survey_language(draft->sources, &draft->shader, (SpFixedLanguage){0}, draft->arena);
+    return (options->hlsl_version == HLSL_2021 && !options->has_16_bit_types) || survey_axes(draft);
+}
+
 static bool settle_axes(Draft *draft)
 {
-    pin_axes(draft, SP_MAX_PERMUTATIONS);
     SpFamily *family = open_sound(draft);
     if (!family)
         return false;
@@ -114,9 +135,11 @@ static bool settle_axes(Draft *draft)
 
 /* The condition under which the source preprocesses and has the entry point. NULL after an error,
  * or if that is too many distinct shaders. */
-static const char *find_requirement(Draft *draft, const char *entry)
+static const char *find_requirement(Draft *draft, SpEntryPoint entry)
 {
-    draft->shader.entry = entry;
+    draft->shader.entry = entry.name;
+    draft->shader.stage = entry.stage;
+    sp_predefine_macros(&draft->shader, draft->arena);
     SpFamily *family = open_sound(draft);
     if (!family)
         return NULL;
@@ -124,10 +147,14 @@ static const char *find_requirement(Draft *draft, const char *entry)
     SpSlice *slice =
         sp_slice_new(family, &(SpSliceOptions){.max_classes = MAX_DISTINCT_SOURCES}, &ignored);
     const char *requirement = NULL;
-    if (slice && !slice->classes.count) {
+    if (slice && !slice->classes.count && entry.stage == SP_STAGE_LIBRARY) {
+        sp_diag(draft->diags, SP_SETUP_ERROR, SP_NOWHERE,
+                "'%s' is no library: no function has an attribute such as [shader(\"miss\")]",
+                draft->shader.source);
+    } else if (slice && !slice->classes.count) {
         sp_diag(draft->diags, SP_SETUP_ERROR, SP_NOWHERE,
                 "'%s' has no function '%s'; name the entry point with --entry",
-                draft->shader.source, entry);
+                draft->shader.source, entry.name);
     } else if (slice) {
         SpSet failed = sp_faults_failed(&family->faults, family->space);
         requirement = sp_set_formula(family->space, sp_minus(family->space, SP_ALL, failed), SP_ALL,
@@ -144,7 +171,7 @@ static bool compose(Draft *draft)
 {
     const char **requirements = SP_NEW(draft->arena, const char *, draft->entries.count);
     for (size_t i = 0; i < draft->entries.count; i++) {
-        requirements[i] = find_requirement(draft, draft->entries.items[i].name);
+        requirements[i] = find_requirement(draft, draft->entries.items[i]);
         if (!requirements[i])
             return false;
     }
@@ -175,6 +202,8 @@ bool sp_init(const SpInitOptions *options, SpInitResult *result, SpDiags *diags)
                    .shader = {.name = sp_path_name(options->source),
                               .source = options->source,
                               .entry = "main",
+                              .stage = options->stage,
+                              .options = sp_default_options(),
                               .defines = options->defines,
                               .define_count = options->define_count}};
     SpManifest manifest = {
@@ -189,7 +218,7 @@ bool sp_init(const SpInitOptions *options, SpInitResult *result, SpDiags *diags)
         .shader_count = 1,
     };
     draft.sources = sp_sources_new(&manifest);
-    if (sp_survey_axes(draft.sources, &draft.shader, draft.arena, diags) && settle_axes(&draft))
+    if (settle_language(&draft) && settle_axes(&draft))
         compose_within_limit(&draft);
     sp_sources_free(draft.sources);
     SP_VEC_FREE(draft.entries);

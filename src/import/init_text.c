@@ -47,9 +47,11 @@ static void add_shader(const Writer *writer, const SpEntryPoint *entry, const ch
                        SpBuf *out)
 {
     const SpShader *shader = writer->shader;
-    add_string(out, "    {\n      \"name\": ", name_shader(writer, entry->name));
+    add_string(out, "    {\n      \"name\": ",
+               name_shader(writer, *entry->name ? entry->name : "library"));
     add_string(out, ",\n      \"source\": ", relative_path(writer, shader->source));
-    add_string(out, ",\n      \"entry\": ", entry->name);
+    if (*entry->name)
+        add_string(out, ",\n      \"entry\": ", entry->name);
     add_string(out, ",\n      \"stage\": ", sp_stage_names[entry->stage]);
     sp_buf_puts(out, ",\n      \"axes\": {");
     for (size_t i = 0; i < shader->axis_count; i++) {
@@ -64,6 +66,16 @@ static void add_shader(const Writer *writer, const SpEntryPoint *entry, const ch
     if (strcmp(requirement, "1") != 0)
         add_string(out, ",\n      \"require\": ", requirement);
     sp_buf_puts(out, "\n    }");
+}
+
+static void add_language(const SpCompileOptions *options, SpBuf *out)
+{
+    sp_buf_puts(out, "  \"front_end\": \"native\",\n");
+    if (options->hlsl_version == HLSL_202X)
+        sp_buf_puts(out, "  \"hlsl_version\": \"202x\",\n");
+    else
+        sp_buf_printf(out, "  \"hlsl_version\": %u,\n", options->hlsl_version);
+    sp_buf_puts(out, options->has_16_bit_types ? "  \"native_16_bit_types\": true,\n" : "");
 }
 
 static void add_settings(const Writer *writer, SpBuf *out)
@@ -90,6 +102,7 @@ void sp_init_text(const SpInitOptions *options, const SpShader *shader,
 {
     Writer writer = {options, shader, entries->count, sp_arena_new()};
     sp_buf_puts(out, "{\n  \"version\": 1,\n");
+    add_language(&shader->options, out);
     add_settings(&writer, out);
     sp_buf_puts(out, "  \"shaders\": [\n");
     for (size_t i = 0; i < entries->count; i++) {

@@ -8,15 +8,8 @@
 
 #include <string.h>
 
-static const char *const profiles[SP_FIRST_NATIVE_STAGE] = {"vs", "ps", "cs", "gs", "hs", "ds"};
-
-/* ShaderMake runs DXC, and sources test its macros. 2018 is the language without templates. */
-static const SpDefine compiler_defines[] = {{"__spirv__", "1"}, {"__HLSL_VERSION", "2018"}};
-static const SpDefine stage_defines[SP_FIRST_NATIVE_STAGE] = {
-    {"__SHADER_STAGE_VERTEX", "1"},  {"__SHADER_STAGE_PIXEL", "0"},
-    {"__SHADER_STAGE_COMPUTE", "5"}, {"__SHADER_STAGE_GEOMETRY", "2"},
-    {"__SHADER_STAGE_HULL", "3"},    {"__SHADER_STAGE_DOMAIN", "4"},
-};
+static const char *const profiles[SP_STAGE_COUNT] = {"vs", "ps", "cs", "gs", "hs",
+                                                     "ds", "ms", "as", "lib"};
 
 typedef SP_VEC(const SpShaderMakeJob *) Group;
 typedef SP_VEC(SpAxis) Axes;
@@ -120,54 +113,97 @@ static void add_requirement(SpDraft *draft, const Group *group, const Axes *axes
     sp_space_free(space);
 }
 
-static void add_model(SpDraft *draft, const char *model, SpDraftDefines *defines)
+static bool is_model_of_manifests(const char *model)
 {
+    return strlen(model) == 3 && model[0] == '6' && model[2] <= '8';
+}
+
+/* ShaderMake turns 16-bit types on from 6_2. */
+static bool has_16_bit_types(const char *model)
+{
+    char *end;
+    long major = strtol(model, &end, 10);
+    return major > 6 || (major == 6 && strtol(end + 1, NULL, 10) >= 2);
+}
+
+/* A model that the key does not take still reaches the sources, as its macros. */
+static void add_model(SpDraft *draft, const SpShaderMakeJob *job, cJSON *shader)
+{
+    const char *shared = draft->options->model, *model = job->model ?: shared;
+    if (!model)
+        return;
     size_t major = strcspn(model, "_");
-    SP_PUSH(*defines,
-            (SpDefine){"__SHADER_TARGET_MAJOR", sp_arena_copy(draft->arena, model, major)});
-    SP_PUSH(*defines, (SpDefine){"__SHADER_TARGET_MINOR", model + major + 1});
+    const SpDefine macros[] = {{"__SHADER_TARGET_MAJOR", sp_arena_copy(draft->arena, model, major)},
+                               {"__SHADER_TARGET_MINOR", model + major + 1}};
+    if (!is_model_of_manifests(model))
+        sp_draft_defines(shader, macros, SP_COUNT_OF(macros));
+    else if (job->model)
+        sp_json_add_string(shader, "shader_model", model);
+    if (has_16_bit_types(model) != (shared && has_16_bit_types(shared)))
+        sp_json_add(shader, "native_16_bit_types", cJSON_CreateBool(has_16_bit_types(model)));
+    SP_LAST(draft->has_fixed_half) = true;
 }
 
-static void add_own_defines(SpDraft *draft, const SpShaderMakeJob *job, SpStage stage,
-                            cJSON *shader)
+static void add_shared_model(SpDraft *draft, const char *model)
 {
-    SpDraftDefines defines = {0};
-    SP_PUSH(defines, (SpDefine){"__SHADER_TARGET_STAGE", stage_defines[stage].text});
-    if (job->model)
-        add_model(draft, job->model, &defines);
-    sp_draft_defines(shader, defines.items, defines.count);
-    SP_VEC_FREE(defines);
-}
-
-static void add_shared_defines(SpDraft *draft)
-{
-    SpDraftDefines defines = {0};
-    for (size_t i = 0; i < SP_COUNT_OF(compiler_defines); i++)
-        SP_PUSH(defines, compiler_defines[i]);
-    for (size_t i = 0; i < SP_FIRST_NATIVE_STAGE; i++)
-        SP_PUSH(defines, stage_defines[i]);
-    if (sp_shadermake_is_model(draft->options->model))
-        add_model(draft, draft->options->model, &defines);
-    else
+    if (!sp_shadermake_is_model(model)) {
         sp_diag(draft->diags, SP_SETUP_ERROR, SP_NOWHERE,
-                "--shaderModel takes a model such as 6_5, not '%s'", draft->options->model);
-    sp_draft_add_given(draft->options, &defines);
+                "--shaderModel takes a model such as 6_5, not '%s'", model);
+        return;
+    }
+    if (is_model_of_manifests(model))
+        sp_json_add_string(draft->root, "shader_model", model);
+    if (has_16_bit_types(model))
+        sp_json_add(draft->root, "native_16_bit_types", cJSON_CreateTrue());
+}
+
+static void add_settings(SpDraft *draft)
+{
+    static const char *const register_names[SP_REGISTER_COUNT] = {"b", "t", "s", "u"};
+    const SpImportOptions *options = draft->options;
+    SpDraftDefines defines = {0};
+    sp_draft_add_given(options, &defines);
     sp_draft_defines(draft->root, defines.items, defines.count);
     SP_VEC_FREE(defines);
+    cJSON *bindings = sp_json_add_object(draft->root, "bindings");
+    for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
+        sp_json_add_integer(bindings, register_names[i], options->shifts[i]);
+
+    if (options->model)
+        add_shared_model(draft, options->model);
+    if (options->row_major)
+        sp_json_add_string(draft->root, "matrix_packing", "row_major");
+    if (options->warnings_are_errors)
+        sp_json_add(draft->root, "warnings_as_errors", cJSON_CreateTrue());
+    if (options->vulkan_version)
+        sp_json_add_string(draft->root, "vulkan_version", options->vulkan_version);
+    if (options->buffer_layout)
+        sp_json_add_string(draft->root, "buffer_layout", options->buffer_layout);
+}
+
+/* SP_STAGE_COUNT, after a warning, for a line that is left out. */
+static SpStage find_stage(SpDraft *draft, const SpShaderMakeJob *job)
+{
+    const char *vulkan = draft->options->vulkan_version;
+    bool is_old_vulkan = vulkan && (!strcmp(vulkan, "1.0") || !strcmp(vulkan, "1.1"));
+    SpStage stage = 0;
+    while (stage < SP_STAGE_COUNT && strcmp(profiles[stage], job->profile) != 0)
+        stage++;
+    if (stage < (is_old_vulkan ? SP_FIRST_NATIVE_STAGE : SP_STAGE_COUNT))
+        return stage;
+    sp_diag(draft->diags, SP_WARNING, job->place, "%s is left out: %s the profile '%s'",
+            job->source,
+            stage == SP_STAGE_COUNT ? "shaderperm has no stage for" : "Vulkan before 1.2 lacks",
+            job->profile);
+    return SP_STAGE_COUNT;
 }
 
 static void add_shader(SpDraft *draft, const Group *group, const char *source_dir)
 {
     const SpShaderMakeJob *first = group->items[0];
-    SpStage stage = 0;
-    while (stage < SP_FIRST_NATIVE_STAGE && strcmp(profiles[stage], first->profile) != 0)
-        stage++;
-    if (stage == SP_FIRST_NATIVE_STAGE) {
-        sp_diag(draft->diags, SP_WARNING, first->place,
-                "%s is left out: shaderperm has no stage for the profile '%s'", first->source,
-                first->profile);
+    SpStage stage = find_stage(draft, first);
+    if (stage == SP_STAGE_COUNT)
         return;
-    }
     Axes axes = {0};
     if (collect_axes(draft, group, &axes)) {
         const char *base = base_name(draft, first);
@@ -176,7 +212,7 @@ static void add_shader(SpDraft *draft, const Group *group, const char *source_di
                             first->entry, stage);
         sp_json_add_string(shader, "blob",
                            sp_arena_printf(draft->arena, "%s%s", base, draft->options->extension));
-        add_own_defines(draft, first, stage, shader);
+        add_model(draft, first, shader);
         sp_draft_axes(shader, axes.items, axes.count);
         add_requirement(draft, group, &axes, shader);
     }
@@ -211,7 +247,6 @@ static void add_shaders(SpDraft *draft, const SpShaderMakeJobs *jobs, const char
 
 cJSON *sp_import_shadermake(const SpImportOptions *options, SpDiags *diags)
 {
-    static const char *const register_names[SP_REGISTER_COUNT] = {"b", "t", "s", "u"};
     SpDraft draft = sp_draft_new(options, diags);
     const char *config_dir = sp_path_folder(draft.arena, options->file);
     const char *folder = options->ignores_config_dir ? "." : config_dir;
@@ -220,17 +255,7 @@ cJSON *sp_import_shadermake(const SpImportOptions *options, SpDiags *diags)
         SP_PUSH(include_dirs, sp_path_join(draft.arena, folder, *dir));
     sp_draft_include_dirs(&draft, &include_dirs);
     SP_VEC_FREE(include_dirs);
-    add_shared_defines(&draft);
-    cJSON *bindings = sp_json_add_object(draft.root, "bindings");
-    for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
-        sp_json_add_integer(bindings, register_names[i], options->shifts[i]);
-
-    if (options->row_major)
-        sp_json_add_string(draft.root, "matrix_packing", "row_major");
-    if (options->warnings_are_errors)
-        sp_json_add(draft.root, "warnings_as_errors", cJSON_CreateTrue());
-    if (options->vulkan_version)
-        sp_json_add_string(draft.root, "vulkan_version", options->vulkan_version);
+    add_settings(&draft);
 
     SpShaderMakeJobs jobs = {0};
     char *text = sp_draft_read(&draft);

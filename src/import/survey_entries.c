@@ -1,171 +1,169 @@
-/* Reads the top-level declarations of a few permutations. An entry point is a function that nothing
- * else names; its attributes and the semantics of its signature tell the stage. */
+/* An entry point has a stage's attribute, or is a function that nothing calls; then the semantics
+ * of its signature tell the stage. Functions go by name, since each permutation may have its own.
+ */
 #include "import/survey.h"
 
 #include <string.h>
+#include <strings.h>
 
-enum { SAMPLE_SIZE = 16 };
 enum { HAS_POSITION = 1, HAS_PIXEL_OUTPUT = 2, HAS_SEMANTIC = 4 };
 
 typedef struct {
-    SpAtoms *atoms;
-    SP_VEC(SpToken) tokens;
-    SpMap semantics_by_struct, uses;
-    SpEntryPoints *found;
-} Scan;
+    SpMap called, dispatchers; /* of names; the second reach DispatchMesh */
+    SpMap semantics_by_struct;
+    bool dispatches; /* the function being walked */
+} Survey;
 
-static const char *text_at(const Scan *scan, size_t at)
+static bool holds(const SpMap *names, const char *name)
 {
-    return sp_atom_text(scan->atoms, scan->tokens.items[at].text);
+    return sp_map_get(names, sp_hash_text(name));
 }
 
-static bool is_at(const Scan *scan, size_t at, SpAtom text)
+static void walk_expression(Survey *survey, const HlslExpr *expr)
 {
-    return at < scan->tokens.count && scan->tokens.items[at].text == text;
-}
-
-/* The position after the bracket that closes the one at `at`. Each follows its opener in
- * SP_KNOWN_ATOMS. */
-static size_t skip_brackets(const Scan *scan, size_t at)
-{
-    SpAtom opener = scan->tokens.items[at++].text;
-    for (size_t depth = 1; depth && at < scan->tokens.count; at++)
-        depth += (size_t)is_at(scan, at, opener) - is_at(scan, at, opener + 1);
-    return at;
-}
-
-/* Of the semantics in a range of tokens, and in the structs that it names. */
-static unsigned read_semantics(const Scan *scan, size_t at, size_t end)
-{
-    unsigned semantics = 0;
-    for (; at < end; at++) {
-        const char *text = text_at(scan, at);
-        semantics |= sp_map_get(&scan->semantics_by_struct, sp_key(scan->tokens.items[at].text, 0));
-        if (!at || !is_at(scan, at - 1, SP_ATOM_COLON))
-            continue;
-        semantics |= HAS_SEMANTIC;
-        if (strncasecmp(text, "SV_Position", 11) == 0 || strncasecmp(text, "POSITION", 8) == 0)
-            semantics |= HAS_POSITION;
-        if (strncasecmp(text, "SV_Target", 9) == 0 || strncasecmp(text, "SV_Depth", 8) == 0)
-            semantics |= HAS_PIXEL_OUTPUT;
+    if (!expr)
+        return;
+    if (expr->kind == EXPR_CALL) {
+        if (!expr->function->owner)
+            sp_map_put(&survey->called, sp_hash_text(expr->function->name), 1);
+        survey->dispatches |= holds(&survey->dispatchers, expr->function->name);
     }
-    return semantics;
+    survey->dispatches |= expr->kind == EXPR_INTRINSIC && expr->intrinsic->id == FN_DispatchMesh;
+    for (uint32_t i = 0; i < expr->count; i++)
+        walk_expression(survey, expr->operands[i]);
 }
 
-static SpStage read_attributes(const Scan *scan, size_t at, size_t end)
+static void walk_statement(Survey *survey, const HlslStmt *statement)
 {
-    static const char *const marks[SP_FIRST_NATIVE_STAGE] = {
-        [SP_STAGE_COMPUTE] = "numthreads",
-        [SP_STAGE_GEOMETRY] = "maxvertexcount",
-        [SP_STAGE_HULL] = "patchconstantfunc",
-        [SP_STAGE_DOMAIN] = "domain", /* a hull shader has this too, so it comes later */
-    };
-    for (SpStage stage = SP_STAGE_COMPUTE; stage < SP_FIRST_NATIVE_STAGE; stage++)
-        for (size_t i = at; i + 1 < end; i++)
-            if (is_at(scan, i, SP_ATOM_OPEN_BRACKET) &&
-                strcasecmp(text_at(scan, i + 1), marks[stage]) == 0)
-                return stage;
-    return SP_STAGE_COUNT;
+    if (!statement)
+        return;
+    walk_expression(survey, statement->expr);
+    walk_expression(survey, statement->step);
+    walk_expression(survey, statement->variable ? statement->variable->initial : NULL);
+    walk_statement(survey, statement->body);
+    walk_statement(survey, statement->otherwise);
+    SP_EACH (inner, statement->statements)
+        walk_statement(survey, *inner);
 }
 
-/* The function's head runs from `start` to `body`, with its parameters from `open`. */
-static SpStage read_stage(const Scan *scan, size_t start, size_t open, size_t body)
+/* True if it found another function that reaches DispatchMesh, whose callers then do too. */
+static bool find_calls(Survey *survey, const HlslProgram *program)
 {
-    SpStage marked = read_attributes(scan, start, open);
-    if (marked != SP_STAGE_COUNT)
-        return marked;
-    size_t after = skip_brackets(scan, open);
-    unsigned outputs = read_semantics(scan, start, open) | read_semantics(scan, after, body);
-    unsigned inputs = 0;
-    bool is_output = false, has_output = false;
-    for (size_t at = open; at < after; at++) {
-        if (is_at(scan, at, SP_ATOM_COMMA))
-            is_output = false;
-        is_output |= !strcmp(text_at(scan, at), "out") || !strcmp(text_at(scan, at), "inout");
-        has_output |= is_output;
-        *(is_output ? &outputs : &inputs) |= read_semantics(scan, at, at + 1);
+    bool has_learnt = false;
+    SP_EACH (global, program->globals)
+        walk_expression(survey, (*global)->initial);
+    SP_EACH (item, program->functions) {
+        const HlslFunction *function = *item;
+        const HlslAttribute *patch =
+            hlsl_attribute(function->result.attributes, "patchconstantfunc");
+        if (patch)
+            sp_map_put(&survey->called, sp_hash_text(patch->text), 1);
+        survey->dispatches = false;
+        walk_statement(survey, function->body);
+        if (survey->dispatches && !holds(&survey->dispatchers, function->name)) {
+            sp_map_put(&survey->dispatchers, sp_hash_text(function->name), 1);
+            has_learnt = true;
+        }
+    }
+    return has_learnt;
+}
+
+static bool starts_with(const char *semantic, const char *prefix)
+{
+    return strncasecmp(semantic, prefix, strlen(prefix)) == 0;
+}
+
+static unsigned read_semantics(Survey *survey, const HlslVariable *variable)
+{
+    const HlslType *type = hlsl_innermost(variable->type);
+    const char *own = variable->semantic ?: "";
+    unsigned semantics = *own ? HAS_SEMANTIC : 0;
+    if (starts_with(own, "SV_Position") || starts_with(own, "POSITION"))
+        semantics |= HAS_POSITION;
+    if (starts_with(own, "SV_Target") || starts_with(own, "SV_Depth"))
+        semantics |= HAS_PIXEL_OUTPUT;
+    if (type->kind != TYPE_STRUCT)
+        return semantics;
+    /* Remembered, as structs in structs can double the fields at each level. */
+    SpHash key = sp_key((uintptr_t)type, 0);
+    if (!sp_map_get(&survey->semantics_by_struct, key)) {
+        unsigned inner = 0;
+        SP_EACH (field, type->record->fields)
+            inner |= read_semantics(survey, *field);
+        sp_map_put(&survey->semantics_by_struct, key, inner + 1);
+    }
+    return semantics | (unsigned)(sp_map_get(&survey->semantics_by_struct, key) - 1);
+}
+
+static SpStage read_attributes(const Survey *survey, const HlslFunction *function)
+{
+    const HlslAttribute *list = function->result.attributes;
+    const HlslAttribute *kind = hlsl_attribute(list, "shader");
+    for (SpStage stage = 0; kind && stage < SP_STAGE_COUNT; stage++)
+        if (stage == SP_STAGE_LIBRARY || strcasecmp(kind->text, sp_stage_names[stage]) == 0)
+            return stage;
+    if (hlsl_attribute(list, "numthreads"))
+        return hlsl_attribute(list, "outputtopology")        ? SP_STAGE_MESH
+               : holds(&survey->dispatchers, function->name) ? SP_STAGE_AMPLIFICATION
+                                                             : SP_STAGE_COMPUTE;
+    return hlsl_attribute(list, "maxvertexcount")      ? SP_STAGE_GEOMETRY
+           : hlsl_attribute(list, "patchconstantfunc") ? SP_STAGE_HULL
+           : hlsl_attribute(list, "domain")            ? SP_STAGE_DOMAIN
+                                                       : SP_STAGE_COUNT;
+}
+
+/* A call that has an error is not in the tree, so in a source with errors a helper may seem
+ * uncalled. A number that it takes without a semantic then gives it away. */
+static SpStage read_signature(Survey *survey, const HlslFunction *function, bool has_errors)
+{
+    unsigned inputs = 0, outputs = read_semantics(survey, &function->result);
+    bool has_output = function->result.type->kind != TYPE_VOID;
+    SP_EACH (item, function->parameters) {
+        const HlslVariable *parameter = *item;
+        unsigned semantics = read_semantics(survey, parameter);
+        if (has_errors && !semantics && hlsl_is_numeric(parameter->type) &&
+            !(parameter->qualifiers & QUALIFIER_UNIFORM) && !parameter->attributes)
+            return SP_STAGE_COUNT;
+        has_output |= (parameter->qualifiers & QUALIFIER_OUT) != 0;
+        *(parameter->qualifiers & QUALIFIER_OUT ? &outputs : &inputs) |= semantics;
     }
     if (outputs & HAS_POSITION && !(outputs & HAS_PIXEL_OUTPUT))
         return SP_STAGE_VERTEX;
-    bool only_clips =
-        inputs & HAS_POSITION && !has_output && !strcmp(text_at(scan, open - 2), "void");
-    bool returns_semantic = is_at(scan, after, SP_ATOM_COLON);
-    return outputs & HAS_PIXEL_OUTPUT || only_clips || returns_semantic ? SP_STAGE_PIXEL
-                                                                        : SP_STAGE_COUNT;
+    bool only_clips = inputs & HAS_POSITION && !has_output;
+    return outputs & HAS_PIXEL_OUTPUT || only_clips || function->result.semantic ? SP_STAGE_PIXEL
+                                                                                 : SP_STAGE_COUNT;
 }
 
-static void add_function(Scan *scan, size_t start, size_t open, size_t body)
+static void add_entry(SpEntryPoints *found, const char *name, SpStage stage, SpArena *arena)
 {
-    const char *name = text_at(scan, open - 1);
-    if (sp_map_get(&scan->uses, sp_hash_text(name)))
-        return;
-    SP_EACH (known, *scan->found)
-        if (known->name == name)
+    SP_EACH (known, *found) {
+        if (strcmp(known->name, name) == 0) {
+            known->stage = known->stage == SP_STAGE_COUNT ? stage : known->stage;
             return;
-    SP_PUSH(*scan->found, (SpEntryPoint){name, read_stage(scan, start, open, body)});
-}
-
-/* Notes the calls inside braces, and strings, which is how patchconstantfunc names a function. */
-static void find_uses(Scan *scan)
-{
-    long depth = 0;
-    for (size_t at = 0; at < scan->tokens.count; at++) {
-        const char *text = text_at(scan, at);
-        depth += is_at(scan, at, SP_ATOM_OPEN_BRACE) - is_at(scan, at, SP_ATOM_CLOSE_BRACE);
-        if (scan->tokens.items[at].kind == SP_TOKEN_STRING && strlen(text) > 2)
-            sp_map_put(&scan->uses, sp_hash(text + 1, strlen(text) - 2), 1);
-        else if (depth > 0 && is_at(scan, at + 1, SP_ATOM_OPEN_PAREN))
-            sp_map_put(&scan->uses, sp_hash_text(text), 1);
-    }
-}
-
-static void find_functions(Scan *scan)
-{
-    for (size_t at = 0, start = 0, open = 0; at < scan->tokens.count;) {
-        SpAtom text = scan->tokens.items[at].text;
-        bool opens = text == SP_ATOM_OPEN_PAREN || text == SP_ATOM_OPEN_BRACKET ||
-                     text == SP_ATOM_OPEN_BRACE;
-        size_t next = opens ? skip_brackets(scan, at) : at + 1;
-        if (text == SP_ATOM_OPEN_PAREN && !open && at >= start + 2 &&
-            !is_at(scan, at - 2, SP_ATOM_COLON))
-            open = at;
-        if (text == SP_ATOM_OPEN_BRACE && open) {
-            add_function(scan, start, open, at);
-        } else if (text == SP_ATOM_OPEN_BRACE && strcmp(text_at(scan, start), "struct") == 0) {
-            unsigned semantics = read_semantics(scan, at, next);
-            if (semantics)
-                sp_map_put(&scan->semantics_by_struct,
-                           sp_key(scan->tokens.items[start + 1].text, 0), semantics);
         }
-        if (text == SP_ATOM_OPEN_BRACE || text == SP_ATOM_SEMICOLON) {
-            start = next;
-            open = 0;
-        }
-        at = next;
     }
+    SP_PUSH(*found, (SpEntryPoint){sp_arena_strdup(arena, name), stage});
 }
 
-static void scan_each(Scan *scan, SpFamily *family, SpSet set, void (*pass)(Scan *scan))
+void sp_survey_entry_points(SpFamily *family, SpArena *arena, SpEntryPoints *found)
 {
-    SpChoice point[SP_MAX_AXES];
-    for (bool more = sp_set_first(family->space, set, point); more;
-         more = sp_set_next(family->space, set, point)) {
-        scan->tokens.count = 0;
-        SP_EACH (token, family->tokens)
-            if (token->kind != SP_TOKEN_PRAGMA &&
-                sp_set_contains(family->space, token->when, point))
-                SP_PUSH(scan->tokens, *token);
-        pass(scan);
+    Survey survey = {0};
+    HlslProgram *program = sp_survey_program(family);
+    bool has_errors = sp_survey_error_count(program) > 0;
+    while (find_calls(&survey, program))
+        continue;
+    SP_EACH (item, program->functions) {
+        const HlslFunction *function = *item;
+        if (function->owner || function->is_instance)
+            continue;
+        SpStage stage = read_attributes(&survey, function);
+        if (stage != SP_STAGE_COUNT)
+            add_entry(found, stage == SP_STAGE_LIBRARY ? "" : function->name, stage, arena);
+        else if (!holds(&survey.called, function->name))
+            add_entry(found, function->name, read_signature(&survey, function, has_errors), arena);
     }
-}
-
-void sp_survey_entry_points(SpFamily *family, SpEntryPoints *found)
-{
-    Scan scan = {.atoms = family->atoms, .found = found};
-    SpSet sample = sp_set_sample(family->space, family->selected, SAMPLE_SIZE, 1);
-    scan_each(&scan, family, sample, find_uses);
-    scan_each(&scan, family, sample, find_functions);
-    SP_VEC_FREE(scan.tokens);
-    sp_map_free(&scan.semantics_by_struct);
-    sp_map_free(&scan.uses);
+    hlsl_program_free(program);
+    sp_map_free(&survey.called);
+    sp_map_free(&survey.dispatchers);
+    sp_map_free(&survey.semantics_by_struct);
 }

@@ -32,17 +32,24 @@ typedef struct {
     SpUnityProgram program;
 } Pass;
 
-static SpShader shader_of(const Importer *importer, const Pass *pass, const SpDraftDefines *defines)
+/* `stage` is SP_STAGE_COUNT for the whole pass. */
+static SpShader shader_of(const Importer *importer, const Pass *pass, SpStage stage,
+                          const SpDraftDefines *defines)
 {
     SpPlace place = {importer->manifest.path, pass->line, 1};
-    return (SpShader){.name = pass->name,
-                      .place = place,
-                      .source = sp_path_name(place.file),
-                      .source_place = place,
-                      .pass = pass->selector,
-                      .paste = SP_PASTE_FXC,
-                      .defines = defines->items,
-                      .define_count = defines->count};
+    SpShader shader = {.name = pass->name,
+                       .stage = stage,
+                       .options = sp_default_options(),
+                       .place = place,
+                       .source = sp_path_name(place.file),
+                       .source_place = place,
+                       .pass = pass->selector,
+                       .paste = SP_PASTE_FXC,
+                       .defines = defines->items,
+                       .define_count = defines->count};
+    shader.options.hlsl_version = 2021;
+    sp_predefine_macros(&shader, importer->draft.arena);
+    return shader;
 }
 
 /* Unity heeds a file's pragmas only if every include that leads to it asks for them. */
@@ -90,7 +97,7 @@ static void read_once(Importer *importer, const Pass *pass, const SpUnityProgram
                       SpUnityProgram *program)
 {
     SpDraftDefines defines = defines_of(importer, known);
-    SpShader shader = shader_of(importer, pass, &defines);
+    SpShader shader = shader_of(importer, pass, SP_STAGE_COUNT, &defines);
     SpFamily *family =
         sp_family_open(importer->sources, &shader, &(SpFamilyOptions){.record_events = true},
                        program->draft->diags);
@@ -217,7 +224,7 @@ static void describe_stage(Importer *importer, const Pass *pass, SpStage stage, 
     sp_draft_axes(json, axes->items, axes->count);
     sp_draft_defines(json, defines.items + importer->defines.count,
                      defines.count - importer->defines.count);
-    SpShader shader = shader_of(importer, pass, &defines);
+    SpShader shader = shader_of(importer, pass, stage, &defines);
     shader.axes = axes->items;
     shader.axis_count = axes->count;
     add_prelude(importer, pass, &shader, &keywords, json);

@@ -37,25 +37,27 @@ static SpField find_key(SpField object, const char *key)
     return own.json ? own : sp_field(top_of(object), key);
 }
 
-/* Also as null, which leaves the macro undefined. */
-static bool is_set_by_manifest(SpField object, const SpShader *shader, const char *macro)
+static bool is_set_by_shader(const SpShader *shader, const char *macro)
 {
     for (const SpAxis *axis = shader->axes; axis < shader->axes + shader->axis_count; axis++)
         for (size_t i = 0; i < axis->value_count; i++)
             if (!strcmp(axis->values[i].macro ?: axis->name, macro))
                 return true;
-    return sp_field(sp_field(object, "defines"), macro).json ||
-           sp_field(sp_field(top_of(object), "defines"), macro).json;
+    for (size_t i = 0; i < shader->define_count; i++)
+        if (!strcmp(shader->defines[i].macro, macro))
+            return true;
+    return false;
 }
 
 static size_t list_macros(const SpShader *shader, SpArena *arena, SpDefine *macros)
 {
     const SpCompileOptions *options = &shader->options;
     uint32_t vulkan = options->vulkan_version;
+    bool has_stage = shader->stage != SP_STAGE_COUNT;
     const SpDefine from_options[] = {
         {"__HLSL_VERSION", sp_arena_printf(arena, "%u", options->hlsl_version)},
         {"__HLSL_ENABLE_16_BIT", options->has_16_bit_types ? "1" : NULL},
-        {"__SHADER_TARGET_STAGE", stage_macros[shader->stage].text},
+        {"__SHADER_TARGET_STAGE", has_stage ? stage_macros[shader->stage].text : NULL},
         {"__SHADER_TARGET_MAJOR", sp_arena_printf(arena, "%u", options->shader_model / 10)},
         {"__SHADER_TARGET_MINOR", sp_arena_printf(arena, "%u", options->shader_model % 10)},
         {"__SPIRV_MINOR_VERSION__", vulkan == 10   ? "0"
@@ -66,22 +68,34 @@ static size_t list_macros(const SpShader *shader, SpArena *arena, SpDefine *macr
     size_t count = 0;
     for (size_t i = 0; i < SP_COUNT_OF(compiler_macros); i++)
         macros[count++] = compiler_macros[i];
-    for (size_t i = 0; i < SP_COUNT_OF(stage_macros); i++)
+    for (size_t i = 0; has_stage && i < SP_COUNT_OF(stage_macros); i++)
         macros[count++] = stage_macros[i];
     for (size_t i = 0; i < SP_COUNT_OF(from_options); i++)
         macros[count++] = from_options[i];
     return count;
 }
 
-static void predefine(SpField object, SpShader *shader)
+void sp_predefine_macros(SpShader *shader, SpArena *arena)
 {
-    SpArena *arena = object.reader->arena;
     SpDefine *macros = SP_NEW(arena, SpDefine, MAX_PREDEFINED);
     size_t count = list_macros(shader, arena, macros), kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (macros[i].text && !is_set_by_manifest(object, shader, macros[i].macro))
+        if (macros[i].text && !is_set_by_shader(shader, macros[i].macro))
             macros[kept++] = macros[i];
     shader->predefined = macros;
+    shader->predefined_count = kept;
+}
+
+/* A define of null is in no list of the shader's, and leaves the macro undefined. */
+static void predefine(SpField object, SpShader *shader)
+{
+    sp_predefine_macros(shader, object.reader->arena);
+    SpDefine *macros = (SpDefine *)shader->predefined;
+    size_t kept = 0;
+    for (size_t i = 0; i < shader->predefined_count; i++)
+        if (!sp_field(sp_field(object, "defines"), macros[i].macro).json &&
+            !sp_field(sp_field(top_of(object), "defines"), macros[i].macro).json)
+            macros[kept++] = macros[i];
     shader->predefined_count = kept;
 }
 

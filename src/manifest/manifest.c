@@ -96,8 +96,9 @@ SpManifest *sp_manifest_load(const char *path, SpDiags *diags)
     return sp_manifest_load_overridden(path, NULL, 0, diags);
 }
 
-SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *overrides, size_t count,
-                                        SpDiags *diags)
+/* Without a text, it reads the file. */
+static SpManifest *read_manifest(const char *path, const char *text, const SpOverride *overrides,
+                                 size_t count, SpDiags *diags)
 {
     SpArena *arena = sp_arena_new();
     SpManifest *manifest = SP_NEW(arena, SpManifest, 1);
@@ -107,7 +108,8 @@ SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *over
 
     SpJson json;
     SpReader reader = {&json, arena, sp_arena_new(), diags, 0, overrides, count};
-    bool parsed = sp_json_load(&json, manifest->path, MAX_MANIFEST_BYTES, diags);
+    bool parsed = text ? sp_json_parse(&json, manifest->path, text, strlen(text), diags)
+                       : sp_json_load(&json, manifest->path, MAX_MANIFEST_BYTES, diags);
     if (parsed)
         read_top((SpField){&reader, json.root, ""}, manifest);
     sp_json_free(&json);
@@ -116,6 +118,17 @@ SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *over
         return manifest;
     sp_manifest_free(manifest);
     return NULL;
+}
+
+SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *overrides, size_t count,
+                                        SpDiags *diags)
+{
+    return read_manifest(path, NULL, overrides, count, diags);
+}
+
+SpManifest *sp_manifest_parse(const char *path, const char *text, SpDiags *diags)
+{
+    return read_manifest(path, text, NULL, 0, diags);
 }
 
 void sp_manifest_free(SpManifest *manifest)

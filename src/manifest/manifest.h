@@ -99,7 +99,12 @@ typedef struct {
 SpManifest *sp_manifest_load(const char *path, SpDiags *diags);
 SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *overrides, size_t count,
                                         SpDiags *diags);
+/* The same for a text that is in no file yet. */
+SpManifest *sp_manifest_parse(const char *path, const char *text, SpDiags *diags);
 void sp_manifest_free(SpManifest *manifest);
+/* Sets `predefined` to the native front end's macros, for a shader that no manifest gave or whose
+ * options have changed. Those of the stage are left out while that is SP_STAGE_COUNT. */
+void sp_predefine_macros(SpShader *shader, SpArena *arena);
 /* The shader of that name; or NULL after a setup error that suggests the nearest. */
 const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags);
 

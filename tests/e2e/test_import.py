@@ -7,6 +7,7 @@ import re
 import shlex
 
 import harness
+from test_init import LANGUAGES, NEWER_STAGES
 
 PIXEL = "float4 main() : SV_Target { return 1; }\nfloat4 other() : SV_Target { return 2; }\n"
 
@@ -53,7 +54,7 @@ class ShaderMake(Importing):
 
     def test_names_of_blobs(self):
         config = ('dir/a.vs.hlsl -T vs\n../up/b.hlsl -T cs -E go -s _x\ndir/c.hlsl -T ps -o sub\n'
-                  '"my dir\\d.hlsl" --profile gs\ne.hlsl -T lib\n')
+                  '"my dir\\d.hlsl" --profile gs\ne.hlsl -T fx\n')
         done = self.load(config)
         self.assertEqual([(s["blob"], s["source"], s["stage"]) for s in self.shaders().values()],
                          [("dir/a.vs.spirv", "src/dir/a.vs.hlsl", "vertex"), ("up/b_go_x.spirv", "up/b.hlsl", "compute"),
@@ -93,8 +94,53 @@ class ShaderMake(Importing):
                    "__spirv__ __HLSL_VERSION __SHADER_TARGET_MAJOR __SHADER_TARGET_MINOR\n")
         self.load("a.hlsl -T ps -s p\na.hlsl -T cs -s c -m 6_2\na.hlsl -T vs -s v\n", "--shaderModel", "6_6")
         seen = [self.shaderperm("preprocess", "m.json", "-P", "--shader", name).stdout.split() for name in ("ap", "ac", "av")]
-        self.assertEqual(seen, [["pixel", "1", "2018", "6", "6"], ["compute", "1", "2018", "6", "2"], ["1", "2018", "6", "6"]])
+        self.assertEqual(seen, [["pixel", "1", "2021", "6", "6"], ["compute", "1", "2021", "6", "2"], ["1", "2021", "6", "6"]])
+        self.load("a.hlsl -T vs -m 5_1\n", "--shaderModel", "6_6")
+        self.assertEqual(self.shaderperm("preprocess", "m.json", "-P").stdout.split()[2:], ["5", "1"])
         self.assertIn("such as 6_5", self.load("a.hlsl -T ps\n", "--shaderModel", "6.5", status=2).stderr)
+
+    def languages(self, config, *flags):
+        """The version and the 16-bit setting that each shader of the config ends up with."""
+        for name, (source, _, _) in LANGUAGES.items():
+            self.write(f"src/{name}.hlsl", source)
+        self.load("".join(f"{line} -T ps\n" for line in config), *flags)
+        top = json.loads((self.folder / "m.json").read_text())
+        self.assertEqual(top["front_end"], "native")
+        merged = [{**top, **shader} for shader in top["shaders"]]
+        return [(keys["hlsl_version"], keys.get("native_16_bit_types", False)) for keys in merged]
+
+    def test_one_source_decides_the_version_of_those_that_are_indifferent(self):
+        for config, expected in [
+            (["any.hlsl", "narrow.hlsl"], [(2021, False), (2021, True)]),
+            (["any.hlsl", "template.hlsl", "old.hlsl -D A={0,1}", "any.hlsl -s 2"], [(2018, False), (2021, False), (2018, False), (2018, False)]),
+            (["next.hlsl", "any.hlsl"], [("202x", False)] * 2),
+            (["old.hlsl -D A=0"], [(2021, False)]),
+        ]:
+            with self.subTest(config):
+                self.assertEqual(self.languages(config), expected)
+                self.shaderperm("build", "m.json", "--no-output", "--target", "spirv")
+
+    def test_flags_outweigh_the_sources(self):
+        self.assertEqual(self.languages(["old.hlsl -D A=1"], "--hlsl2021"), [(2021, False)])
+        self.assertEqual(self.languages(["any.hlsl", "narrow.hlsl -m 6_1"], "--shaderModel", "6_2"), [(2021, True), (2021, False)])
+        self.assertEqual(self.languages(["narrow.hlsl", "any.hlsl -m 6_6"], "--shaderModel", "6_0"), [(2021, False), (2021, True)])
+
+    def test_memory_layout(self):
+        self.write("src/a.hlsl", "StructuredBuffer<float3> B; float4 main() : SV_Target { return B[1].x; }")
+        self.load("a.hlsl -T ps\n", "--vulkanMemoryLayout", "dx")
+        self.shaderperm("build", "m.json", "-o", "out", "--target", "spirv")
+        self.assertIn("ArrayStride 12\n", self.tool("spirv-dis", self.lookup("out", "a")).stdout)
+        self.assertIn("scalar", self.load("a.hlsl -T ps\n", "--vulkanMemoryLayout", "tight", status=2).stderr)
+
+    def test_mesh_amplification_and_library_lines(self):
+        self.write("src/a.hlsl", NEWER_STAGES)
+        config = "a.hlsl -T ms -E MS\na.hlsl -T as -E AS\na.hlsl -T lib\na.hlsl -T cs -E CS\n"
+        self.load(config)
+        self.shaderperm("build", "m.json", "-o", "out", "--target", "spirv", "--blobs")
+        for blob, model in [("a_MS", "MeshEXT"), ("a_AS", "TaskEXT"), ("a", "Miss")]:
+            self.assertIn(f"OpEntryPoint {model}", self.tool("spirv-dis", f"out/{blob}.spirv").stdout)
+        self.assertIn("Vulkan before 1.2 lacks the profile 'lib'", self.load(config, "--vulkanVersion", "1.1").stderr)
+        self.assertEqual(list(self.shaders()), ["a_CS"])
 
     def test_folders_from_the_working_folder(self):
         for flags, source in [((), "src/a.hlsl"), (("--sourceDir", "hlsl"), "hlsl/a.hlsl")]:
@@ -255,6 +301,13 @@ class Unity(Importing):
         errors = self.json("build", "m.json", "--no-output", status=1)["errors"]
         self.assertEqual([(e["shader"], e["file"], e["line"]) for e in errors],
                          [("T.Two.pixel", "project/Assets/T.shader", edited[: edited.index("oops")].count("\n") + 1)])
+
+    def test_the_version_of_hlsl_is_that_of_the_code(self):
+        for body, version in [("return 1;", 2021), ("float4 c = 1; return c > 0 ? c : 2;", 2018)]:
+            self.load(shader_file(("P", STAGES % body)))
+            top = json.loads((self.folder / "m.json").read_text())
+            self.assertEqual((top["front_end"], top["hlsl_version"]), ("native", version))
+            self.shaderperm("build", "m.json", "--no-output")
 
     def test_choice_of_passes(self):
         text = shader_file(("Same", STAGES % "return 1;"), ("Same", STAGES % "return 2;"))

@@ -6,6 +6,29 @@ from harness import Case
 
 PIXEL = "float4 main() : SV_Target { return 1; }\n"
 
+# A source, and the hlsl_version and native_16_bit_types that it needs.
+LANGUAGES = {
+    "any": (PIXEL, 2021, False),
+    "template": ("template <typename T> T twice(T x) { return x + x; }\nfloat4 main() : SV_Target { return twice(1.0f); }", 2021, False),
+    "old": ("float4 main(float4 c : COLOR) : SV_Target {\n#if A\n c = c > 0 ? c : 1;\n#endif\n return c; }", 2018, False),
+    "next": ("#if __HLSL_VERSION <= 2021\n#error too old\n#endif\n" + PIXEL, "202x", False),
+    "narrow": ("float4 main(float4 c : COLOR) : SV_Target { return float16_t(c.x) * 2; }", 2021, True),
+    "old_narrow": ("float4 main(float4 c : COLOR) : SV_Target { uint16_t4 n = uint16_t4(c); return n > 1 && c > 0; }", 2018, True),
+    "optional": ("#ifndef __HLSL_ENABLE_16_BIT\n#define float16_t float\n#endif\nfloat4 main() : SV_Target { return float16_t(1); }", 2021, False),
+}
+
+NEWER_STAGES = """struct V { float4 p : SV_Position; }; struct Load { uint n; }; struct Hit { float t; };
+groupshared Load load; RWBuffer<uint> counts;
+void launch(); void prepare() { load.n = 1; launch(); }
+[numthreads(1, 1, 1)] void AS() { prepare(); }
+void launch() { DispatchMesh(1, 1, 1, load); }
+[outputtopology("triangle")] [numthreads(1, 1, 1)] void MS(out vertices V v[3], out indices uint3 t[1]) {
+    SetMeshOutputCounts(3, 1); v[0].p = 1; t[0] = 0; }
+[shader("miss")] void Miss(inout Hit hit) { hit.t = 0; }
+[shader("raygeneration")] void Rays() { counts[0] = 1; }
+[numthreads(1, 1, 1)] void CS() { counts[0] = 2; }
+"""
+
 
 def switches(count):
     body = "".join(f"#if S{i}\n c = c * 3 + {i};\n#endif\n" for i in range(count))
@@ -76,6 +99,48 @@ class Init(Case):
                          [("s_VS", "VS", "vertex", None), ("s_PS", "PS", "pixel", None),
                           ("s_CS", "CS", "compute", "COMPUTE")])
         self.shaderperm("build", "shaders.json", "-o", "out")
+
+    def test_mesh_amplification_and_library(self):
+        self.assertEqual([(s["name"], s.get("entry"), s["stage"]) for s in self.init(NEWER_STAGES)],
+                         [("s_AS", "AS", "amplification"), ("s_MS", "MS", "mesh"), ("s_library", None, "library"), ("s_CS", "CS", "compute")])
+        self.assertEqual(self.json("build", "shaders.json", "-o", "out")["permutations"], 4)
+        self.assertEqual([s["stage"] for s in self.init(NEWER_STAGES, "--stage", "library")], ["library"])
+        self.write("plain.usf", PIXEL)
+        self.assertIn("no library", self.shaderperm("init", "plain.usf", "--stage", "library", "-o", "new.json", status=2).stderr)
+
+    def test_tessellation_and_geometry(self):
+        shaders = self.init("""
+            struct V { float4 p : SV_Position; }; typedef V Point;
+            struct Factors { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; V v; };
+            Factors constants() { return (Factors)1; }
+            [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+            V HS(InputPatch<V, 3> patch) { return patch[0]; }
+            [domain("tri")] V DS(OutputPatch<V, 3> patch) { return patch[0]; }
+            [maxvertexcount(1)] void GS(point V v[1], inout PointStream<V> stream) { stream.Append(v[0]); }
+            Point VS() { return (Point)0; }""")
+        self.assertEqual([(s["entry"], s["stage"]) for s in shaders], [("HS", "hull"), ("DS", "domain"), ("GS", "geometry"), ("VS", "vertex")])
+
+    def test_an_entry_point_of_one_permutation_in_thousands(self):
+        rare = " && ".join(f"S{i}" for i in range(11))
+        shaders = self.init(f"{PIXEL}#if {rare}\nfloat4 rare() : SV_Position {{ return 0; }}\n#endif\n")
+        self.assertEqual([s["entry"] for s in shaders], ["main", "rare"])
+
+    def test_a_helper_whose_call_has_an_error_is_no_entry_point(self):
+        shaders = self.init("struct V { float4 p : SV_Position; };\nV helper(float4 p) { V v = {p}; return v; }\n"
+                            "V main() { return helper(View.Origin); }")
+        self.assertEqual([s["entry"] for s in shaders], ["main"])
+
+    def test_the_language_is_the_one_that_the_source_needs(self):
+        for name, (source, version, has_16_bit_types) in LANGUAGES.items():
+            with self.subTest(name):
+                self.init(source)
+                top = json.loads((self.folder / "shaders.json").read_text())
+                self.assertEqual((top["front_end"], top["hlsl_version"], top.get("native_16_bit_types", False)),
+                                 ("native", version, has_16_bit_types))
+                self.shaderperm("build", "shaders.json", "--no-output", "--target", "spirv")
+
+    def test_axes_are_those_of_the_branches_that_the_front_end_takes(self):
+        self.assertEqual(list(self.axes("#ifdef __hlsl_dx_compiler\n#if NEW\n#endif\n#elif OLD\n#endif")), ["NEW"])
 
     def test_paths_are_relative_to_the_manifest(self):
         self.write("my lib/x.ush", "#if A\n#endif\n")
