@@ -48,6 +48,8 @@ spvc_compiler sp_cross_compiler(SpCross *cross, spvc_backend backend, const SpBu
 /* A cbuffer's variable has no name, and would be called by its id, which any edit changes. */
 void sp_cross_name_cbuffers(const SpModule *module, spvc_compiler compiler);
 /* Appends the last failure, and returns false. */
+/* Spares the compiler of that module most of its passes. */
+void sp_name_shared_values(const SpCross *cross, const SpModule *module, spvc_compiler compiler);
 bool sp_cross_fail(const SpCross *cross, SpBuf *reason);
 
 /* Wave operations in GLSL. The extensions are those for the module as it was before the stand-ins.

@@ -179,6 +179,7 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
 {
     const char *source;
     sp_cross_name_cbuffers(writer->module, writer->compiler);
+    sp_name_shared_values(writer->cross, writer->module, writer->compiler);
     require_layer_extension(writer);
     sp_require_wave_extensions(writer->cross->module, writer->compiler);
     if (!is_at_least(writer->cross->options, 0, 310))

@@ -190,6 +190,7 @@ bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason)
         return sp_cross_fail(cross, reason);
     bind_resources(cross, compiler);
     sp_cross_name_cbuffers(module, compiler);
+    sp_name_shared_values(cross, module, compiler);
     rename_reserved(module, compiler);
     if (spvc_compiler_compile(compiler, &source) != SPVC_SUCCESS)
         return sp_cross_fail(cross, reason);
