@@ -227,7 +227,8 @@ static bool repeats_a_lane(const HlslExpr *swizzle)
 
 static const char *why_variable_is_read_only(HlslChecker *c, const HlslVariable *variable)
 {
-    if (variable->qualifiers & QUALIFIER_CONST || variable->storage == STORAGE_SPECIALISATION)
+    if (variable->qualifiers & QUALIFIER_CONST || variable->storage == STORAGE_SPECIALISATION ||
+        variable->type->kind == TYPE_STRING)
         return sp_arena_printf(c->arena, "'%s' is const", variable->name);
     if (variable->storage == STORAGE_RESOURCE)
         return sp_arena_printf(c->arena, "'%s' is a global that is not static", variable->name);

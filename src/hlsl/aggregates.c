@@ -110,6 +110,8 @@ HlslExpr *hlsl_construct(HlslChecker *c, const HlslType *type, HlslExprs values,
         if (is_like || !hlsl_is_numeric(type))
             return hlsl_cast(c, values.items[0], type, position);
     }
+    if (hlsl_is_object(type, OBJECT_RAY_QUERY) && !values.count)
+        return hlsl_new_expr(c, EXPR_COMPOSE, type, position, 0, NULL);
     if (!hlsl_is_numeric(type) && type->kind != TYPE_ERROR)
         return hlsl_error(c, position,
                           "a '%s' has no constructor; give its values in braces, or cast 0 to it",

@@ -147,10 +147,10 @@ static bool takes_arguments(const HlslObject *object)
            object->kind != OBJECT_ACCELERATION_STRUCTURE;
 }
 
-static bool describe_object(HlslChecker *c, const char *name, HlslSymbol *symbol)
+static bool describe_object(HlslChecker *c, const char *name, bool is_in_vk, HlslSymbol *symbol)
 {
     for (const HlslObject *object = hlsl_objects; object->name; object++) {
-        if (*name != *object->name)
+        if (*name != *object->name || object->is_combined != is_in_vk)
             continue;
         if (object->kind == OBJECT_HEAP_ENTRY && sp_starts_with(object->name, name) &&
             object->name[strlen(name)] == '[')
@@ -183,14 +183,14 @@ static bool describe_type(HlslChecker *c, const char *name, HlslSymbol *symbol)
         symbol->type = &hlsl_string;
     if (!strcmp(name, "vector") || !strcmp(name, "matrix"))
         symbol->kind = SYMBOL_TYPE_TEMPLATE;
-    return symbol->type || symbol->kind != SYMBOL_TYPE || describe_object(c, name, symbol);
+    return symbol->type || symbol->kind != SYMBOL_TYPE || describe_object(c, name, false, symbol);
 }
 
 HlslSymbol *hlsl_find_built_in(HlslChecker *c, HlslScope *scope, SpAtom name)
 {
     const char *text = hlsl_text(c, name);
-    HlslSymbol symbol;
-    if (scope != c->vk && describe_type(c, text, &symbol))
+    HlslSymbol symbol = {0};
+    if (scope == c->vk ? describe_object(c, text, true, &symbol) : describe_type(c, text, &symbol))
         return declare(c, scope, name, symbol);
     for (const Constant *known = scope == c->vk ? vk_constants : constants; known->name; known++)
         if (!strcmp(text, known->name))
@@ -222,11 +222,14 @@ const char *hlsl_why_refused(const HlslChecker *c, const HlslScope *scope, const
         "ProcessIsolineTess", "ProcessQuadTess", "ProcessTriTess", "Process2DQuadTess", NULL};
     // clang-format on
     if (scope == c->vk)
-        return "is not supported: the native front end has no vk:: types or inline SPIR-V";
+        return "is not supported: the native front end has no inline SPIR-V, buffer pointers or "
+               "cooperative matrices";
     if (scope)
         return NULL;
     if (hlsl_numeric_named(name, false))
         return "needs \"native_16_bit_types\": true";
+    if (!strcmp(name, "auto"))
+        return "is supported only for a variable with an initial value";
     if (starts_with_any(name, old))
         return "is from Direct3D 9; use a texture and a SamplerState";
     if (starts_with_any(name, graphs))

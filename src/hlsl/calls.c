@@ -142,9 +142,8 @@ static void add_distant_overloads(HlslChecker *c, Call *call)
             if (hlsl_symbols_in(c, used->scope, name) && hlsl_holds(c, used->when))
                 add_overloads(c, call, hlsl_symbols_in(c, used->scope, name));
     SP_EACH (value, call->values) {
-        const HlslScope *home = (*value)->type->record ? (*value)->type->record->scope : NULL;
-        while (home && home->kind != SCOPE_NAMESPACE)
-            home = home->parent;
+        const HlslScope *home =
+            (*value)->type->record ? hlsl_namespace_of((*value)->type->record->scope) : NULL;
         if (home)
             add_overloads(c, call, hlsl_symbols_in(c, home, name));
     }
@@ -237,6 +236,9 @@ static HlslExpr *call_function(HlslChecker *c, const Call *call, HlslFunction *f
 {
     HlslExprs operands = {0};
     size_t used = 0;
+    if (function->result.type->kind == TYPE_STRUCT &&
+        !hlsl_check_complete(c, function->result.type, call->name.position))
+        return hlsl_poison(c, call->name.position);
     if (function->definition && function->definition->is_instance)
         hlsl_check_body(c, function->definition, call->name.position);
     if (function->self)

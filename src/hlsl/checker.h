@@ -69,6 +69,7 @@ typedef struct HlslInstance {
     SpSet when;
     const HlslType *type;
     HlslFunction *function;
+    const struct HlslSymbol *variable;
     struct HlslInstance *previous; /* for the same arguments, in other permutations */
 } HlslInstance;
 
@@ -80,6 +81,7 @@ typedef enum {
     SYMBOL_TYPE_TEMPLATE, /* without `template_`, a built-in one */
     SYMBOL_NAMESPACE,
     SYMBOL_HEAP,
+    SYMBOL_VARIABLE_TEMPLATE,
     SYMBOL_FUNCTION,
     SYMBOL_FUNCTION_TEMPLATE,
     SYMBOL_INTRINSIC,
@@ -256,6 +258,7 @@ static inline const char *hlsl_text(const HlslChecker *c, SpAtom atom)
 /* The head of a list that is found by its key. It starts as NULL. */
 void **hlsl_list_at(HlslChecker *c, SpHash key);
 HlslScope *hlsl_new_scope(HlslChecker *c, HlslScopeKind kind, HlslScope *parent);
+HlslScope *hlsl_namespace_of(HlslScope *scope);
 /* Reports a second meaning of the name, unless both are functions. */
 HlslSymbol *hlsl_declare(HlslChecker *c, HlslScope *scope, SpAtom name, HlslSymbol symbol);
 /* The newest in the scope itself, whatever its condition. */
@@ -303,6 +306,9 @@ typedef struct {
     uint32_t position;
 } HlslSpecifiers;
 
+/* What `auto` is until the variable has its value. */
+extern const HlslType hlsl_auto;
+
 HlslName hlsl_parse_name(HlslChecker *c);
 SpAtom hlsl_parse_operator_name(HlslChecker *c);
 HlslArgument hlsl_parse_argument(HlslChecker *c);
@@ -338,6 +344,8 @@ HlslVariable *hlsl_new_variable(HlslChecker *c, const char *name, const HlslType
 bool hlsl_check_complete(HlslChecker *c, const HlslType *type, uint32_t position);
 HlslVariable *hlsl_new_block(HlslChecker *c, const char *name, HlslObjectKind kind,
                              uint32_t position);
+/* An entry point's `uniform` parameter is one of the loose uniforms. */
+void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter);
 void hlsl_check_register(HlslChecker *c, const HlslVariable *variable);
 HlslType *hlsl_new_record(HlslChecker *c, HlslTypeKind kind, const char *name, uint32_t position);
 void hlsl_add_field(HlslChecker *c, const HlslType *record, HlslVariable *field);
@@ -380,6 +388,7 @@ struct HlslTemplate {
     /* Indices of tokens: of the declaration, of a specialisation's '<' or 0, and of what follows
      * the name and that list. */
     uint32_t start_at, pattern_at, rest_at;
+    uint32_t name_end;            /* of a variable: before its dimensions */
     SP_VEC(HlslTemplate *) forms; /* its later declarations and its specialisations */
 };
 
@@ -389,6 +398,9 @@ void hlsl_enter_template(HlslChecker *c, const HlslTemplate *template_, HlslArgu
                          uint32_t at);
 const HlslType *hlsl_instantiate_type(HlslChecker *c, const HlslTemplate *template_,
                                       HlslArguments arguments, uint32_t position);
+/* NULL after an error. */
+const HlslSymbol *hlsl_instantiate_variable(HlslChecker *c, const HlslTemplate *template_,
+                                            HlslArguments arguments, uint32_t position);
 /* NULL if the arguments do not fit. The body is not checked yet. */
 HlslFunction *hlsl_instantiate_function(HlslChecker *c, const HlslTemplate *template_,
                                         HlslArguments given, const HlslExprs *values);

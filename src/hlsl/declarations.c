@@ -241,6 +241,17 @@ HlslName hlsl_parse_declared_name(HlslChecker *c)
     }
 }
 
+/* At a '(': whether parameters follow, and not values. */
+static bool starts_parameters(HlslChecker *c)
+{
+    HlslContext start = c->now;
+    hlsl_take(c);
+    bool starts = hlsl_is_next(c, CODE_CLOSE_PAREN) ||
+                  (hlsl_try_specifiers(c).type && !hlsl_is_next(c, CODE_OPEN_PAREN));
+    c->now = start;
+    return starts;
+}
+
 /* declarators = function | (variable ("," variable)*)? ";" */
 void hlsl_parse_declarators(HlslChecker *c, HlslSpecifiers specifiers, HlslStmts *statements)
 {
@@ -254,10 +265,9 @@ void hlsl_parse_declarators(HlslChecker *c, HlslSpecifiers specifiers, HlslStmts
             name = hlsl_parse_declared_name(c);
         if (!hlsl_is_next(c, CODE_OPEN_PAREN))
             hlsl_parse_variable(c, specifiers, name, statements);
-        else if (statements)
-            hlsl_abandon(
-                c, HLSL_FAULT_SYNTAX, hlsl_here(c),
-                "expected '=' or ';'; HLSL has no constructors, and no functions inside functions");
+        else if (statements && !starts_parameters(c))
+            hlsl_abandon(c, HLSL_FAULT_SYNTAX, hlsl_here(c),
+                         "expected '=' or ';'; HLSL has no constructors");
         else if (hlsl_parse_function(c, specifiers, name))
             return;
     } while (hlsl_accept(c, CODE_COMMA));

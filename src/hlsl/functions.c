@@ -11,8 +11,8 @@ typedef struct {
 static void check_parameter(HlslChecker *c, HlslVariable *parameter)
 {
     const HlslType *type = parameter->type;
-    if (!hlsl_check_complete(c, type == c->now.function->owner ? hlsl_scalar(HLSL_INT) : type,
-                             parameter->position))
+    /* A struct need not be defined until the body is. */
+    if (type->kind != TYPE_STRUCT && !hlsl_check_complete(c, type, parameter->position))
         parameter->type = &hlsl_error_type;
     else if (type->kind == TYPE_ARRAY && !type->length && !type->holds_object)
         parameter->type =
@@ -211,6 +211,9 @@ void hlsl_check_body(HlslChecker *c, HlslFunction *function, uint32_t asked_at)
     uint32_t errors = c->error_count;
     if (function->result.type->kind != TYPE_VOID)
         hlsl_check_complete(c, function->result.type, function->position);
+    SP_EACH (parameter, function->parameters)
+        if (sp_and(c->space, unchecked, (*parameter)->when))
+            hlsl_check_complete(c, (*parameter)->type, (*parameter)->position);
     hlsl_parse_block(c, function->body);
     check_ending(c, function, errors);
     function->body_end = c->now.at;
@@ -270,10 +273,21 @@ static HlslFunction *declare_function(HlslChecker *c, HlslFunction *function, Hl
 
 bool hlsl_parse_function(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
 {
+    HlslScope *written_in = c->now.scope;
+    /* One that is declared inside another belongs to the namespace. */
+    if (written_in->kind == SCOPE_BLOCK)
+        c->now.scope = hlsl_namespace_of(written_in);
     HlslFunction *function = hlsl_parse_signature(c, specifiers, name);
     HlslFunction *first = declare_function(c, function, name);
+    c->now.scope = written_in;
     if (!hlsl_is_next(c, CODE_OPEN_BRACE))
         return false;
+    if (written_in->kind == SCOPE_BLOCK)
+        hlsl_abandon(c, HLSL_FAULT_SYNTAX, name.position,
+                     "a function cannot be defined inside another");
+    if (written_in == c->global && c->options.entry && !strcmp(function->name, c->options.entry))
+        SP_EACH (parameter, function->parameters)
+            hlsl_bind_uniform_parameter(c, *parameter);
     if (hlsl_holds(c, first->defined)) {
         hlsl_report(c, HLSL_FAULT_NAME, name.position, "'%s' is already defined",
                     hlsl_describe_function(c, function));

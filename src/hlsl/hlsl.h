@@ -22,12 +22,14 @@ enum { HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = SP_HLSL_202X };
 typedef struct {
     uint32_t version;
     bool has_16_bit_types;
-    bool row_major; /* until a pragma says otherwise */
+    bool row_major;    /* until a pragma says otherwise */
+    const char *entry; /* borrowed; or NULL */
 } HlslOptions;
 
 static inline HlslOptions hlsl_options_from(const SpCompileOptions *options)
 {
-    return (HlslOptions){options->hlsl_version, options->has_16_bit_types, options->row_major};
+    return (HlslOptions){options->hlsl_version, options->has_16_bit_types, options->row_major,
+                         NULL};
 }
 
 typedef enum {

@@ -162,8 +162,8 @@ static void try_pattern(HlslChecker *c, void *context)
 static Trial choose_form(HlslChecker *c, const HlslTemplate *primary, HlslArguments arguments)
 {
     Trial best = {.template_ = primary, .arguments = arguments};
-    SP_EACH (item, primary->forms) {
-        const HlslTemplate *form = *item;
+    for (size_t i = 0; i < primary->forms.count; i++) {
+        const HlslTemplate *form = primary->forms.items[i];
         if (form->is_member || !form->has_body || !hlsl_holds(c, form->when))
             continue;
         if (!form->pattern_at) {
@@ -184,10 +184,11 @@ static Trial choose_form(HlslChecker *c, const HlslTemplate *primary, HlslArgume
 static void define_members(HlslChecker *c, const HlslTemplate *primary, HlslArguments arguments)
 {
     HlslContext outer = c->now;
-    SP_EACH (form, primary->forms) {
-        if (!(*form)->is_member || !hlsl_holds(c, (*form)->when))
+    for (size_t i = 0; i < primary->forms.count; i++) {
+        const HlslTemplate *form = primary->forms.items[i];
+        if (!form->is_member || !hlsl_holds(c, form->when))
             continue;
-        hlsl_enter_template(c, *form, arguments, (*form)->start_at);
+        hlsl_enter_template(c, form, arguments, form->start_at);
         hlsl_parse_declaration(c, NULL);
         c->now = outer;
     }
@@ -210,16 +211,46 @@ static void read_struct(HlslChecker *c, HlslInstance *instance, const char *name
         define_members(c, instance->of, instance->arguments);
 }
 
-const HlslType *hlsl_instantiate_type(HlslChecker *c, const HlslTemplate *template_,
-                                      HlslArguments given, uint32_t position)
+static bool take_arguments(HlslChecker *c, const HlslTemplate *template_, HlslArguments *arguments,
+                           uint32_t position)
 {
-    if (given.count > template_->parameters.count)
-        return hlsl_error(c, position, "'%s' takes %zu argument%s, not %zu",
-                          hlsl_text(c, template_->name), template_->parameters.count,
-                          template_->parameters.count == 1 ? "" : "s", given.count)
-            ->type;
-    HlslArguments arguments = blank_arguments(c, template_, given);
-    if (!complete_arguments(c, template_, arguments, position))
+    size_t most = template_->parameters.count;
+    if (arguments->count > most)
+        return !hlsl_error(c, position, "'%s' takes %zu argument%s, not %zu",
+                           hlsl_text(c, template_->name), most, most == 1 ? "" : "s",
+                           arguments->count);
+    *arguments = blank_arguments(c, template_, *arguments);
+    return complete_arguments(c, template_, *arguments, position);
+}
+
+const HlslSymbol *hlsl_instantiate_variable(HlslChecker *c, const HlslTemplate *template_,
+                                            HlslArguments arguments, uint32_t position)
+{
+    if (!take_arguments(c, template_, &arguments, position))
+        return NULL;
+    HlslInstance *instance = find_instance(c, template_, arguments);
+    if (instance)
+        return instance->variable;
+    HlslContext outer = c->now;
+    HlslRequest request = {name_instance(c, template_, arguments), position, outer.request};
+    c->now.request = &request;
+    Trial form = choose_form(c, template_, arguments);
+    hlsl_enter_template(c, form.template_, form.arguments, form.template_->start_at);
+    HlslSpecifiers specifiers = hlsl_parse_specifiers(c);
+    /* The name is not its template's, which its own value may use. */
+    c->now.at = form.template_->name_end;
+    HlslName name = {.name = sp_atom(c->atoms, request.name), .position = form.template_->position};
+    hlsl_parse_variable(c, specifiers, name, NULL);
+    instance = add_instance(c, template_, arguments);
+    instance->variable = hlsl_symbols_in(c, c->now.scope, name.name);
+    c->now = outer;
+    return instance->variable;
+}
+
+const HlslType *hlsl_instantiate_type(HlslChecker *c, const HlslTemplate *template_,
+                                      HlslArguments arguments, uint32_t position)
+{
+    if (!take_arguments(c, template_, &arguments, position))
         return &hlsl_error_type;
     HlslInstance *instance = find_instance(c, template_, arguments);
     if (instance)

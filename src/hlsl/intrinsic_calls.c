@@ -19,10 +19,17 @@ typedef struct {
     const HlslType *generic;
 } Fitting;
 
+static bool has_parameter(const Fitting *fitting, const char *word)
+{
+    const HlslObject *object = fitting->object ? fitting->object->object : NULL;
+    if (object && object->is_combined && (!strcmp(word, "sampler") || !strcmp(word, "comparer")))
+        return false;
+    return !object || object->shape != SHAPE_CUBE || strcmp(word, "offset") != 0;
+}
+
 /* Returns where the next form starts, or NULL. */
 static const char *read_form(Fitting *fitting, const char *at)
 {
-    bool has_offsets = !fitting->object || fitting->object->object->shape != SHAPE_CUBE;
     bool is_optional = false;
     size_t count = 0;
     fitting->least = 0;
@@ -34,7 +41,7 @@ static const char *read_form(Fitting *fitting, const char *at)
         size_t length = strcspn(at, "(,)");
         memcpy(word.text, at, length);
         at += length;
-        if (has_offsets || strcmp(word.text, "offset") != 0) {
+        if (has_parameter(fitting, word.text)) {
             fitting->least += count && !is_optional;
             fitting->words[count++] = word;
         }
@@ -100,9 +107,9 @@ static HlslScalar settle_literal(const Fitting *fitting, HlslScalar scalar)
 /* Scalars spread, and the others are cut to the smallest. */
 static const HlslType *meet(const HlslType *shape, const HlslType *type)
 {
-    if (!shape || hlsl_lanes(shape) == 1)
-        return shape && type->kind <= TYPE_ENUM ? shape : type;
-    if (hlsl_lanes(type) == 1)
+    if (!shape || shape->kind <= TYPE_ENUM)
+        return type;
+    if (type->kind <= TYPE_ENUM)
         return shape;
     unsigned rows = shape->rows < type->rows ? shape->rows : type->rows;
     unsigned columns = shape->columns < type->columns ? shape->columns : type->columns;

@@ -48,9 +48,10 @@ HlslExpr *hlsl_unary(HlslChecker *c, HlslCode code, HlslExpr *operand, uint32_t 
         return hlsl_call_operator(c, hlsl_spelling(code), operand, (HlslExprs){0}, position)
                    ?: hlsl_error(c, position, "'%s' cannot be applied to a '%s'",
                                  hlsl_spelling(code), HLSL_NAME(type));
-    type = hlsl_with_scalar(type, code == CODE_NOT            ? HLSL_BOOL
-                                  : type->scalar == HLSL_BOOL ? HLSL_INT
-                                                              : type->scalar);
+    if (type->kind != TYPE_ENUM || code == CODE_NOT)
+        type = hlsl_with_scalar(type, code == CODE_NOT            ? HLSL_BOOL
+                                      : type->scalar == HLSL_BOOL ? HLSL_INT
+                                                                  : type->scalar);
     operand = hlsl_convert(c, operand, type);
     if (code == CODE_PLUS)
         return operand;
@@ -146,12 +147,15 @@ HlslExpr *hlsl_binary(HlslChecker *c, HlslOperator op, HlslExpr *a, HlslExpr *b,
     const HlslType *type = operating_type(c, op, a->type, b->type, false, position);
     if (!type)
         return hlsl_poison(c, position);
+    bool stays_enum = a->type == b->type && a->type->kind == TYPE_ENUM && op <= HLSL_BIT_XOR;
+    const HlslType *result = stays_enum               ? a->type
+                             : hlsl_is_comparison(op) ? hlsl_with_scalar(type, HLSL_BOOL)
+                                                      : type;
     a = operand_as(c, a, type);
     b = operand_as(c, b, type);
     if ((op == HLSL_AND || op == HLSL_OR) && c->options.version >= HLSL_2021)
         return short_circuit(c, op, a, b, position);
-    return apply(c, op, hlsl_is_comparison(op) ? hlsl_with_scalar(type, HLSL_BOOL) : type, a, b,
-                 position);
+    return apply(c, op, result, a, b, position);
 }
 
 HlslExpr *hlsl_condition(HlslChecker *c, HlslExpr *test)

@@ -163,7 +163,14 @@ const HlslType *hlsl_parse_struct(HlslChecker *c)
     if (name.name && !hlsl_is_next(c, CODE_OPEN_BRACE) && !hlsl_is_next(c, CODE_COLON)) {
         c->now = at_name;
         name = hlsl_parse_name(c);
-        return name.type ?: declare_record(c, TYPE_STRUCT, name.name, name.position);
+        if (name.type)
+            return name.type;
+        /* One that is only mentioned is announced in the namespace. */
+        c->now.scope =
+            hlsl_is_next(c, CODE_SEMICOLON) ? at_name.scope : hlsl_namespace_of(at_name.scope);
+        const HlslType *announced = declare_record(c, TYPE_STRUCT, name.name, name.position);
+        c->now.scope = at_name.scope;
+        return announced;
     }
     const HlslType *type = find_announced(c, name.scope ?: c->now.scope, name.name)
                                ?: declare_record(c, TYPE_STRUCT, name.name, name.position);

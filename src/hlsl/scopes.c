@@ -18,6 +18,13 @@ HlslScope *hlsl_new_scope(HlslChecker *c, HlslScopeKind kind, HlslScope *parent)
     return scope;
 }
 
+HlslScope *hlsl_namespace_of(HlslScope *scope)
+{
+    while (scope && scope->kind != SCOPE_NAMESPACE)
+        scope = scope->parent;
+    return scope;
+}
+
 HlslSymbol *hlsl_symbols_in(HlslChecker *c, const HlslScope *scope, SpAtom name)
 {
     void **head = scope->names.count

@@ -104,12 +104,16 @@ static HlslTemplate *find_name(HlslChecker *c, HlslTemplate *template_)
             hlsl_skip_brackets(c);
         } else if (code == CODE_LESS) {
             last = find_type_template(c, NULL, template_->name);
+            template_->pattern_at = c->now.at;
             hlsl_skip_arguments(c);
+            template_->name_end = c->now.at;
         } else if (code == CODE_NAME || code == CODE_OPERATOR) {
             owner = c->tokens[c->now.at - 1].code == CODE_SCOPE ? last : NULL;
             template_->position = hlsl_here(c);
             hlsl_take(c);
             template_->name = code == CODE_NAME ? token->text : hlsl_parse_operator_name(c);
+            template_->name_end = c->now.at;
+            template_->pattern_at = 0;
         } else {
             template_->name = code == CODE_DECLTYPE ? 0 : template_->name;
             hlsl_take(c);
@@ -163,6 +167,21 @@ static void parse_specialised_function(HlslChecker *c, HlslTemplate *template_)
     c->now = outer;
 }
 
+static void declare_variable_template(HlslChecker *c, HlslTemplate *template_)
+{
+    const HlslSymbol *primary = template_->pattern_at ? hlsl_find(c, template_->name) : NULL;
+    template_->has_body = true;
+    if (primary && primary->kind == SYMBOL_VARIABLE_TEMPLATE)
+        HLSL_KEEP(c, primary->template_->forms, template_);
+    else if (template_->pattern_at || !template_->name)
+        hlsl_report(c, HLSL_FAULT_NAME, template_->position, "this specialises no template");
+    else
+        hlsl_declare(c, c->now.scope, template_->name,
+                     (HlslSymbol){.kind = SYMBOL_VARIABLE_TEMPLATE,
+                                  .position = template_->position,
+                                  .template_ = template_});
+}
+
 static void parse_function_template(HlslChecker *c, HlslTemplate *template_)
 {
     HlslTemplate *owner = find_name(c, template_);
@@ -170,13 +189,13 @@ static void parse_function_template(HlslChecker *c, HlslTemplate *template_)
     template_->rest_at = c->now.at;
     skip_rest(c, template_, is_function);
     template_->is_member = owner != NULL;
+    template_->pattern_at = is_function ? 0 : template_->pattern_at;
     if (is_function && !template_->parameters.count)
         parse_specialised_function(c, template_);
     else if (owner)
         HLSL_KEEP(c, owner->forms, template_);
     else if (!is_function)
-        hlsl_report(c, HLSL_FAULT_UNSUPPORTED, template_->position,
-                    "a variable template is not supported; use a struct's static member");
+        declare_variable_template(c, template_);
     else
         hlsl_declare(c, c->now.scope, template_->name,
                      (HlslSymbol){.kind = SYMBOL_FUNCTION_TEMPLATE,
@@ -208,6 +227,12 @@ void hlsl_parse_template(HlslChecker *c)
     parse_parameters(c, template_);
     template_->start_at = hlsl_here(c) - 1;
     HlslCode code = hlsl_peek(c)->code;
+    if (code == CODE_TEMPLATE) {
+        hlsl_report(c, HLSL_FAULT_UNSUPPORTED, template_->position,
+                    "a template inside a struct template must be defined there");
+        skip_rest(c, template_, true);
+        return;
+    }
     if (code == CODE_STRUCT || code == CODE_CLASS || code == CODE_USING)
         parse_type_template(c, template_);
     else

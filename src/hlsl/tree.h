@@ -73,7 +73,7 @@ struct HlslVariable {
     uint32_t position;
     uint32_t number; /* counts the program's variables, from 0 */
     SpSet when;
-    HlslExpr *initial; /* also a parameter's default */
+    HlslExpr *initial; /* also a parameter's default, or the uniform that it stands for */
     const HlslAttribute *attributes;
     const char *semantic; /* or NULL */
     uint32_t semantic_position;

@@ -1,6 +1,8 @@
 /* Qualified names, and the types that declarations and casts spell. */
 #include "hlsl/checker.h"
 
+const HlslType hlsl_auto = {.kind = TYPE_ERROR};
+
 /* operator-name = "operator" ("(" ")" | "[" "]" | punctuator) */
 SpAtom hlsl_parse_operator_name(HlslChecker *c)
 {
@@ -64,6 +66,13 @@ static bool has_function_template(const HlslSymbol *symbol)
 static void apply_arguments(HlslChecker *c, HlslName *name)
 {
     const HlslSymbol *symbol = name->symbol;
+    if (symbol->kind == SYMBOL_VARIABLE_TEMPLATE) {
+        name->symbol = hlsl_instantiate_variable(c, symbol->template_, hlsl_parse_arguments(c),
+                                                 name->position);
+        if (!name->symbol)
+            longjmp(c->now.attempt->jump, JUMP_SYNTAX);
+        return;
+    }
     bool is_template =
         symbol->kind == SYMBOL_TYPE_TEMPLATE || (symbol->kind == SYMBOL_TYPE && symbol->template_);
     name->has_arguments =
@@ -190,6 +199,9 @@ static const HlslType *try_named_type(HlslChecker *c, bool is_certain, uint32_t 
         *qualifiers |= name.type ? name.symbol->qualifiers : 0;
         return name.type;
     }
+    if (!strcmp(hlsl_text(c, name.name), "auto") && hlsl_is_next(c, CODE_NAME) &&
+        hlsl_ahead(c, 1) == CODE_ASSIGN)
+        return &hlsl_auto;
     bool is_refused =
         hlsl_why_refused(c, name.scope, hlsl_text(c, name.name)) && hlsl_is_next(c, CODE_LESS);
     return is_certain || is_refused || hlsl_is_next(c, CODE_NAME) ? skip_unknown_type(c, name)
@@ -284,7 +296,7 @@ const HlslType *hlsl_parse_dimensions(HlslChecker *c, const HlslType *element)
     hlsl_expect(c, CODE_CLOSE_BRACKET);
     element = hlsl_parse_dimensions(c, element);
     c->now.nesting--;
-    if (!is_known || !hlsl_check_complete(c, element, position))
+    if (!hlsl_check_complete(c, element, position) || !is_known)
         return &hlsl_error_type;
     if (has_length && length < 1)
         return hlsl_error(c, position, "an array needs at least one element, not %lld",

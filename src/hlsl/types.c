@@ -19,6 +19,7 @@ static const HlslType numeric_types[HLSL_SCALAR_COUNT][21] = {
     SHAPES(HLSL_FLOAT), SHAPES(HLSL_DOUBLE),
 };
 
+#define SAMPLED(text, ...) {.name = "Sampled" text, __VA_ARGS__, .is_combined = true}
 #define READ_WRITE(text, ...) \
     {.name = text, __VA_ARGS__}, \
     {.name = "RW" text, __VA_ARGS__, .is_writable = true}, \
@@ -37,6 +38,15 @@ const HlslObject hlsl_objects[] = {
     READ_WRITE("ByteAddressBuffer", .kind = OBJECT_BYTE_BUFFER),
     {.name = "TextureCube", .shape = SHAPE_CUBE},
     {.name = "TextureCubeArray", .shape = SHAPE_CUBE, .is_array = true},
+    SAMPLED("Texture1D", .shape = SHAPE_1D),
+    SAMPLED("Texture1DArray", .shape = SHAPE_1D, .is_array = true),
+    SAMPLED("Texture2D", .shape = SHAPE_2D),
+    SAMPLED("Texture2DArray", .shape = SHAPE_2D, .is_array = true),
+    SAMPLED("Texture2DMS", .shape = SHAPE_2D, .is_multisampled = true),
+    SAMPLED("Texture2DMSArray", .shape = SHAPE_2D, .is_array = true, .is_multisampled = true),
+    SAMPLED("Texture3D", .shape = SHAPE_3D),
+    SAMPLED("TextureCUBE", .shape = SHAPE_CUBE),
+    SAMPLED("TextureCUBEArray", .shape = SHAPE_CUBE, .is_array = true),
     {.name = "SubpassInput", .shape = SHAPE_SUBPASS},
     {.name = "SubpassInputMS", .shape = SHAPE_SUBPASS, .is_multisampled = true},
     {.name = "AppendStructuredBuffer", .kind = OBJECT_APPEND_BUFFER, .is_writable = true},

@@ -51,6 +51,7 @@ typedef struct {
     HlslObjectKind kind;
     HlslTextureShape shape;
     bool is_array, is_multisampled, is_writable, is_ordered;
+    bool is_combined; /* with its sampler, as vk::SampledTexture2D */
     uint8_t vertices; /* of a stream's primitive */
 } HlslObject;
 

@@ -16,6 +16,8 @@ HlslVariable *hlsl_new_variable(HlslChecker *c, const char *name, const HlslType
 
 bool hlsl_check_complete(HlslChecker *c, const HlslType *type, uint32_t position)
 {
+    if (type == &hlsl_auto)
+        return !hlsl_error(c, position, "only a variable with an initial value can be 'auto'");
     if (type->kind == TYPE_VOID)
         return !hlsl_error(c, position, "no value can have the type 'void'");
     if (type->kind == TYPE_STRUCT && !hlsl_holds(c, type->record->complete))
@@ -50,7 +52,8 @@ static HlslStorage storage_of(const HlslChecker *c, HlslSpecifiers specifiers)
         return STORAGE_GROUPSHARED;
     if (hlsl_attribute(specifiers.attributes, "vk::constant_id"))
         return STORAGE_SPECIALISATION;
-    if (specifiers.qualifiers & QUALIFIER_STATIC || specifiers.type->kind == TYPE_STRING)
+    if (specifiers.qualifiers & QUALIFIER_STATIC || specifiers.type->kind == TYPE_STRING ||
+        c->now.scope->kind == SCOPE_TEMPLATE)
         return STORAGE_STATIC;
     if (c->now.scope->kind == SCOPE_RECORD)
         return STORAGE_FIELD;
@@ -82,6 +85,19 @@ static void declare_uniform(HlslChecker *c, HlslVariable *variable, HlslSymbol *
         symbol->block->position = variable->position;
     variable->storage = STORAGE_FIELD;
     hlsl_add_field(c, symbol->block->type->element, variable);
+}
+
+void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter)
+{
+    if (!(parameter->qualifiers & QUALIFIER_UNIFORM) || parameter->type->holds_object ||
+        !hlsl_holds(c, parameter->when))
+        return;
+    HlslVariable *field =
+        hlsl_new_variable(c, parameter->name, parameter->type, STORAGE_FIELD, parameter->position);
+    field->qualifiers = hlsl_with_packing(c, parameter->type, parameter->qualifiers);
+    hlsl_add_field(c, c->loose_uniforms->type->element, field);
+    parameter->initial = hlsl_field(c, hlsl_variable(c, c->loose_uniforms, parameter->position),
+                                    field, parameter->position);
 }
 
 static void declare_resource(HlslChecker *c, HlslVariable *variable)
@@ -148,7 +164,11 @@ static void parse_initial_value(HlslChecker *c, HlslVariable *variable)
     }
     if (!has_equals)
         hlsl_expected(c, "'='");
-    HlslExpr *value = hlsl_parse_initialiser(c, variable->type);
+    HlslExpr *value = variable->type == &hlsl_auto ? hlsl_concrete(hlsl_parse_assignment(c))
+                                                   : hlsl_parse_initialiser(c, variable->type);
+    if (variable->type == &hlsl_auto)
+        variable->type =
+            hlsl_check_complete(c, value->type, position) ? value->type : &hlsl_error_type;
     if (variable->type->kind == TYPE_ARRAY && !variable->type->length)
         variable->type = value->type;
     if (variable->storage == STORAGE_FIELD)
@@ -179,6 +199,12 @@ static void check_variable(HlslChecker *c, HlslVariable *variable)
         hlsl_error(c, variable->position, "only a global that holds numbers can be 'groupshared'");
     else if (is_local && variable->qualifiers & (QUALIFIER_UNIFORM | QUALIFIER_EXTERN))
         hlsl_error(c, variable->position, "a local variable cannot be 'uniform' or 'extern'");
+    else if (variable->storage != STORAGE_RESOURCE &&
+             (is_own_buffer(variable) || hlsl_attribute(variable->attributes, "vk::binding")))
+        hlsl_error(c, variable->position, "'%s' is no resource, so it cannot be bound",
+                   variable->name);
+    else if (is_own_buffer(variable) && hlsl_attribute(variable->attributes, "vk::binding"))
+        hlsl_error(c, variable->position, "push constants and shader records have no binding");
     else if (variable->storage == STORAGE_SPECIALISATION && type->kind != TYPE_ERROR)
         check_specialisation(c, variable);
 }
@@ -225,10 +251,11 @@ void hlsl_parse_variable(HlslChecker *c, HlslSpecifiers specifiers, HlslName nam
                          HlslStmts *statements)
 {
     const HlslType *type = hlsl_parse_dimensions(c, specifiers.type);
-    HlslVariable *variable =
-        hlsl_new_variable(c, hlsl_text(c, name.name),
-                          hlsl_check_complete(c, type, name.position) ? type : &hlsl_error_type,
-                          storage_of(c, specifiers), name.position);
+    bool is_deduced = type == &hlsl_auto && hlsl_is_next(c, CODE_ASSIGN) && !name.scope;
+    HlslVariable *variable = hlsl_new_variable(
+        c, hlsl_text(c, name.name),
+        is_deduced || hlsl_check_complete(c, type, name.position) ? type : &hlsl_error_type,
+        storage_of(c, specifiers), name.position);
     variable->qualifiers = hlsl_with_packing(c, type, specifiers.qualifiers);
     variable->attributes = hlsl_parse_attributes(c, specifiers.attributes);
     hlsl_parse_decorations(c, variable);

@@ -177,7 +177,7 @@ static const GenValue *compose(Gen *g, const HlslExpr *expr)
     const GenValue **values = SP_NEW(g->arena, const GenValue *, expr->count + 1);
     for (uint32_t i = 0; i < expr->count; i++)
         values[i] = gen_expression(g, expr->operands[i]);
-    return gen_compose(g, expr->type, values, expr->count);
+    return expr->count ? gen_compose(g, expr->type, values, expr->count) : gen_fresh(g, expr->type);
 }
 
 static const GenValue *apply(Gen *g, const HlslExpr *expr)

@@ -44,6 +44,7 @@ typedef struct GenInst {
     SpId same_as; /* of a phi or a label that turned out to be needless */
     bool is_live, is_precise, is_nonuniform;
     bool is_kept;           /* a global that stays in the module although it is not live */
+    const char *fault;      /* an error, if it is live */
     SpvCapability needs[2]; /* if it is live; 0 for none */
     struct GenInst
         *next_store; /* from a variable, through the stores that matter only if it does */
@@ -446,7 +447,7 @@ const GenValue *gen_heap_entry(Gen *g, const HlslType *type, SpId index);
 const GenValue *gen_index_handle(Gen *g, const GenValue *array, SpId index);
 /* With ray queries of its own, and everything else undefined. */
 const GenValue *gen_fresh(Gen *g, const HlslType *type);
-/* Its resource, declared; after an error, one that stands in. */
+/* Its resource, declared. If it has none, one stands in that is an error wherever it matters. */
 GenResource *gen_resource(Gen *g, const GenValue *handle);
 /* The variable, or its element: an opaque object, or a buffer's block. */
 const GenPlace *gen_descriptor(Gen *g, const GenValue *handle);

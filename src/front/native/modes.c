@@ -190,15 +190,20 @@ static void set_mesh_modes(Gen *g)
                                         {0}};
     uint32_t corners = 3 - (uint32_t)(choose_mode(g, "outputtopology", topologies) - topologies),
              vertices = 0, primitives = 0;
+    bool has_indices = false;
     SP_EACH (item, g->entry->function->parameters) {
         const HlslVariable *parameter = *item;
         const HlslType *type = parameter->type;
+        if (parameter->qualifiers & QUALIFIER_PAYLOAD && parameter->qualifiers & QUALIFIER_OUT)
+            gen_error(g, parameter->position, "a mesh shader can only read its payload");
         if (!(parameter->qualifiers &
               (QUALIFIER_VERTICES | QUALIFIER_INDICES | QUALIFIER_PRIMITIVES)))
             continue;
         uint32_t *count = parameter->qualifiers & QUALIFIER_VERTICES ? &vertices : &primitives;
         if (type->kind != TYPE_ARRAY)
             gen_error(g, parameter->position, "'%s' must be an array", parameter->name);
+        else if (!(parameter->qualifiers & QUALIFIER_OUT))
+            gen_error(g, parameter->position, "'%s' must be an 'out' parameter", parameter->name);
         else if (*count && *count != type->length)
             gen_error(g, parameter->position,
                       "'%s' has %u primitives, but another parameter has %u", parameter->name,
@@ -208,7 +213,11 @@ static void set_mesh_modes(Gen *g)
             gen_error(g, parameter->position, "the indices of this topology are '%s'",
                       hlsl_type_name(g->arena, hlsl_row(HLSL_UINT, corners)));
         *count = type->length;
+        has_indices |= parameter->qualifiers & QUALIFIER_INDICES;
     }
+    if ((vertices != 0) != has_indices || (primitives && !has_indices))
+        gen_error(g, g->entry->function->position,
+                  "a mesh shader with outputs needs both 'out vertices' and 'out indices'");
     gen_mode(g, WORDS(SpvExecutionModeOutputVertices, vertices ?: 1));
     gen_mode(g, WORDS(SpvExecutionModeOutputPrimitivesEXT, primitives ?: 1));
 }

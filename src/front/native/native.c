@@ -208,7 +208,9 @@ static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslati
 
 bool sp_native_front_end(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages)
 {
-    HlslProgram *program = hlsl_check_text(hlsl->text, hlsl_options_from(hlsl->options));
+    HlslOptions options = hlsl_options_from(hlsl->options);
+    options.entry = hlsl->entry;
+    HlslProgram *program = hlsl_check_text(hlsl->text, options);
     copy_messages(messages, &program->messages);
     if (!sp_diags_status(messages))
         generate(program, hlsl, translation, messages);

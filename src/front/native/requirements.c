@@ -95,6 +95,8 @@ static bool is_extended_format(SpvImageFormat format)
 void gen_note_requirements(Gen *g, GenEntry *entry, const GenInst *live)
 {
     const SpInst *inst = &live->inst;
+    if (live->fault && !g->is_traced)
+        gen_error(g, live->position, "%s", live->fault);
     if (live->needs[0]) {
         gen_need(g, 0, live->needs[0]);
         gen_need(g, 0, live->needs[1]);

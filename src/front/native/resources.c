@@ -206,7 +206,7 @@ static SpId block_type(Gen *g, GenResource *resource)
 
 bool gen_is_combined(const GenResource *resource)
 {
-    return attribute_of(resource, "vk::combinedimagesampler") != NULL;
+    return object_of(resource)->is_combined || attribute_of(resource, "vk::combinedimagesampler");
 }
 
 SpId gen_opaque_type(Gen *g, const GenResource *resource)
@@ -262,8 +262,8 @@ static void declare(Gen *g, GenResource *resource)
             gen_decorate(g, resource->variable, SP_WHOLE,
                          WORDS(SpvDecorationInputAttachmentIndex, (uint32_t)index->numbers[0]));
         else
-            gen_error(g, resource->request.position, "'%s' needs [[vk::input_attachment_index(n)]]",
-                      resource->name);
+            gen_inst(g, resource->variable)->fault = sp_arena_printf(
+                g->arena, "'%s' needs [[vk::input_attachment_index(n)]]", resource->name);
     }
     resource->request.id = resource->variable;
     GEN_PUSH(g, g->requests, resource->request);
@@ -272,18 +272,23 @@ static void declare(Gen *g, GenResource *resource)
 GenResource *gen_resource(Gen *g, const GenValue *handle)
 {
     GenResource *resource = handle->resource;
+    const char *fault = NULL;
     if (!resource || !resource->type) {
-        if (g->block && !gen_want_constant(g))
-            gen_error(g, g->position,
-                      resource == &gen_conflict
-                          ? "this '%s' is chosen at run time, which Vulkan does not allow; use "
-                            "each in its own branch, or index a global array"
-                          : "this '%s' has not been given a resource",
-                      hlsl_type_name(g->arena, handle->type));
+        if (g->block)
+            gen_want_constant(g);
+        fault = sp_arena_printf(
+            g->arena,
+            resource == &gen_conflict
+                ? "this '%s' is chosen at run time, which Vulkan does not allow; use "
+                  "each in its own branch, or index a global array"
+                : "this '%s' has not been given a resource",
+            hlsl_type_name(g->arena, handle->type));
         resource = new_resource(g, "", NULL, handle->type);
     }
     if (!resource->variable && object_of(resource)->kind != OBJECT_STREAM)
         declare(g, resource);
+    if (fault && resource->variable)
+        gen_inst(g, resource->variable)->fault = fault;
     resource->used_at = g->steps;
     return resource;
 }

@@ -142,9 +142,12 @@ static void declare_parameter(Gen *g, Plan *plan, size_t index, uint32_t *stream
     } else if (type->holds_object) {
         plan->arguments[index].value = gen_declare_resource(g, parameter);
     } else if (qualifiers & QUALIFIER_UNIFORM) {
-        gen_error(g, parameter->position,
-                  "an entry point cannot take a 'uniform' parameter; make '%s' a global",
-                  parameter->name);
+        if (parameter->initial)
+            plan->arguments[index].value = gen_expression(g, parameter->initial);
+        else
+            gen_error(g, parameter->position,
+                      "'%s' cannot take a 'uniform' parameter; make '%s' a global",
+                      plan->function->name, parameter->name);
     } else if (model >= SpvExecutionModelRayGenerationKHR &&
                model <= SpvExecutionModelCallableKHR) {
         declare_payload(g, plan, index, ray_storage(model, index));

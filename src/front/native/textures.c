@@ -24,15 +24,14 @@ static SpId next_offset(Method *method)
 static SpId pair_with_sampler(Method *method)
 {
     Gen *g = method->g;
-    const GenValue *sampler = method->call->arguments[method->next++].value;
-    SpId image = gen_load_opaque(g, method->texture), type = gen_inst(g, image)->inst.type;
-    bool is_combined = gen_inst(g, type)->inst.op == SpvOpTypeSampledImage;
-    if (is_combined != (sampler->resource && gen_is_combined(sampler->resource)))
-        gen_error(
-            g, g->position,
-            "either both the texture and the sampler are [[vk::combinedImageSampler]], or neither");
-    if (is_combined)
-        return image;
+    const GenValue *sampler = method->texture->type->object->is_combined
+                                  ? NULL
+                                  : method->call->arguments[method->next++].value;
+    bool has_partner = sampler && sampler->resource && sampler->resource->type &&
+                       gen_is_combined(sampler->resource);
+    if (!sampler || (has_partner && gen_is_combined(gen_resource(g, method->texture))))
+        return gen_load_opaque(g, method->texture);
+    SpId image = gen_load_image(g, method->texture), type = gen_inst(g, image)->inst.type;
     SpId state = gen_load_opaque(g, sampler);
     SpId pair =
         gen_read(g, SpvOpSampledImage, gen_global(g, SpvOpTypeSampledImage, 0, 0, WORDS(type)), 0,

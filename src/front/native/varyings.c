@@ -5,6 +5,10 @@
 #include "base/text.h"
 
 enum { MAX_VARYINGS = 4096, PRIMITIVE_VERTICES = 3 };
+enum {
+    INTERPOLATED =
+        QUALIFIER_LINEAR | QUALIFIER_NOPERSPECTIVE | QUALIFIER_CENTROID | QUALIFIER_SAMPLE
+};
 
 SpId gen_stage_variable(Gen *g, const HlslType *stored, const GenPort *port)
 {
@@ -33,6 +37,8 @@ static void decorate_interpolation(Gen *g, GenVarying *leaf, const GenPort *port
     HlslScalar scalar = leaf->stored->scalar;
     if (!is_rasterised)
         return;
+    if (!hlsl_is_float(scalar) && !port->is_output && port->declaration->qualifiers & INTERPOLATED)
+        gen_error(g, port->position, "an integer or a bool cannot be interpolated");
     if (leaf->is_per_vertex)
         gen_decorate(g, gen_need(g, leaf->variable, SpvCapabilityFragmentBarycentricKHR), SP_WHOLE,
                      WORDS(SpvDecorationPerVertexKHR));
