@@ -196,8 +196,10 @@ static bool judge_warnings(Run *run)
 void sp_job_run(const SpJob *job, SpResult *result)
 {
     Run run = {.job = job, .result = result};
-    bool compiled =
-        translate(&run) && legalise(&run) && judge_warnings(&run) && write_artifacts(&run);
+    bool is_legal = translate(&run) && legalise(&run);
+    if (!is_legal)
+        sp_run_advise_native(&run);
+    bool compiled = is_legal && judge_warnings(&run) && write_artifacts(&run);
     for (size_t i = 0; i < SP_ARTIFACT_COUNT && !compiled; i++)
         sp_buf_free(&result->artifacts[i]);
     sp_translation_free(&run.translation);

@@ -18,6 +18,9 @@ typedef struct {
 /* Reports an error in the shader as a whole, with the reason if there is one. Always false. */
 bool sp_run_fail(Run *run, const char *what);
 
+/* After a failure, adds to each error that the native front end compiles the job, if it does. */
+void sp_run_advise_native(Run *run);
+
 /* Does what sp_optimise does for SP_LEGALISE_QUICK, in a quarter of the time. */
 bool sp_run_quick_passes(const Run *run, const SpBuf *input, SpBuf *output, SpBuf *reason);
 /* Writes the facts about `module`, the one that ships. */

@@ -60,6 +60,14 @@ bool hlsl_components_fit(HlslChecker *c, const HlslType *from, const HlslType *t
     return (exactly ? given == wanted : given >= wanted) && fit_at(c, from, wanted, to, 0, exactly);
 }
 
+static bool are_zeros(HlslExprs values)
+{
+    SP_EACH (value, values)
+        if ((*value)->kind != EXPR_CONSTANT || (*value)->value.u)
+            return false;
+    return true;
+}
+
 static HlslExpr *compose(HlslChecker *c, const HlslType *type, HlslExprs values, uint32_t position)
 {
     uint64_t given = 0;
@@ -79,10 +87,12 @@ static HlslExpr *compose(HlslChecker *c, const HlslType *type, HlslExprs values,
         type = hlsl_array_of(c, type->element, (uint32_t)length);
     }
     uint64_t wanted = hlsl_count_components(c, type), at = 0;
-    if (given != wanted)
-        return hlsl_error(c, position, "a '%s' takes %llu component%s, not %llu", HLSL_NAME(type),
-                          (unsigned long long)wanted, wanted == 1 ? "" : "s",
-                          (unsigned long long)given);
+    if (given != wanted) {
+        hlsl_error(c, position, "a '%s' takes %llu component%s, not %llu", HLSL_NAME(type),
+                   (unsigned long long)wanted, wanted == 1 ? "" : "s", (unsigned long long)given);
+        hlsl_mark_miscount(c, given < wanted && !are_zeros(values));
+        return hlsl_poison(c, position);
+    }
     SP_EACH (value, values) {
         const HlslType *from = (*value)->type, *first = hlsl_component_type(c, type, at);
         uint64_t count = hlsl_count_components(c, from);
@@ -116,7 +126,11 @@ HlslExpr *hlsl_construct(HlslChecker *c, const HlslType *type, HlslExprs values,
         return hlsl_error(c, position,
                           "a '%s' has no constructor; give its values in braces, or cast 0 to it",
                           HLSL_NAME(type));
-    return compose(c, type, values, position);
+    size_t fault_count = c->program->faults.count;
+    HlslExpr *expr = compose(c, type, values, position);
+    if (values.count == 1 && c->program->faults.count > fault_count)
+        hlsl_mark_miscount(c, false);
+    return expr;
 }
 
 /* list = "{" (item ("," item)* ","?)? "}"      item = list | assignment */

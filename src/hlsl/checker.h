@@ -219,6 +219,8 @@ _Noreturn void hlsl_abandon(HlslChecker *c, HlslFaultKind kind, uint32_t positio
 /* Gives up the whole text. */
 _Noreturn void hlsl_pass_limit(HlslChecker *c, uint32_t position, const char *what, unsigned limit);
 void hlsl_nest(HlslChecker *c);
+/* For the error that was reported last. */
+void hlsl_mark_miscount(HlslChecker *c, bool is_miscount);
 void hlsl_need_version(HlslChecker *c, uint32_t position, const char *feature);
 #define HLSL_NAME(type) hlsl_type_name(c->arena, type)
 

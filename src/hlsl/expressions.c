@@ -41,6 +41,14 @@ HlslExpr *hlsl_variable(HlslChecker *c, HlslVariable *variable, uint32_t positio
     return expr;
 }
 
+/* For an expression that ends with the token taken last. */
+static HlslExpr *spanning(HlslChecker *c, uint32_t first, HlslExpr *expr)
+{
+    if (c->options.keeps_spans)
+        HLSL_PUSH(c, c->program->spans, (HlslSpan){first, c->now.at, expr->type, expr});
+    return expr;
+}
+
 /* Inside brackets, '>' compares again. */
 static HlslExpr *parse_enclosed(HlslChecker *c, HlslExpr *(*parse)(HlslChecker *))
 {
@@ -150,8 +158,10 @@ static HlslExpr *parse_object_call(HlslChecker *c, HlslExpr *object)
 /* postfix = primary ("." member | "[" subscript | call-arguments | "++" | "--")* */
 static HlslExpr *parse_postfix(HlslChecker *c)
 {
+    uint32_t first = hlsl_here(c);
     HlslExpr *expr = parse_primary(c);
     for (;;) {
+        spanning(c, first, expr);
         HlslCode code = hlsl_peek(c)->code;
         uint32_t position = hlsl_here(c);
         if (hlsl_accept(c, CODE_DOT))
@@ -234,14 +244,16 @@ static HlslExpr *parse_prefixed(HlslChecker *c)
     if (code == CODE_PLUS || code == CODE_MINUS || (code >= CODE_INCREMENT && code <= CODE_TILDE)) {
         hlsl_take(c);
         HlslExpr *operand = parse_unary(c);
-        return code == CODE_INCREMENT || code == CODE_DECREMENT
-                   ? hlsl_step(c, code, operand, false, position)
-                   : hlsl_unary(c, code, operand, position);
+        return spanning(c, position,
+                        code == CODE_INCREMENT || code == CODE_DECREMENT
+                            ? hlsl_step(c, code, operand, false, position)
+                            : hlsl_unary(c, code, operand, position));
     }
     if (hlsl_accept(c, CODE_SIZEOF))
         return parse_sizeof(c, position);
     const HlslType *type = code == CODE_OPEN_PAREN ? try_type_in_parentheses(c) : NULL;
-    return type ? hlsl_cast(c, parse_unary(c), type, position) : parse_postfix(c);
+    return type ? spanning(c, position, hlsl_cast(c, parse_unary(c), type, position))
+                : parse_postfix(c);
 }
 
 static HlslExpr *parse_unary(HlslChecker *c)
@@ -270,11 +282,12 @@ static int precedence_of(const HlslChecker *c, HlslCode code)
 /* binary = unary (operator unary)* */
 static HlslExpr *parse_binary(HlslChecker *c, int least)
 {
+    uint32_t first = hlsl_here(c);
     HlslExpr *left = parse_unary(c);
     for (int level; (level = precedence_of(c, hlsl_peek(c)->code)) >= least;) {
         uint32_t position = hlsl_here(c);
         HlslOperator op = (HlslOperator)(hlsl_take(c)->code - CODE_PLUS);
-        left = hlsl_binary(c, op, left, parse_binary(c, level + 1), position);
+        left = spanning(c, first, hlsl_binary(c, op, left, parse_binary(c, level + 1), position));
     }
     return left;
 }
@@ -282,6 +295,7 @@ static HlslExpr *parse_binary(HlslChecker *c, int least)
 /* conditional = binary ("?" expression ":" assignment)? */
 HlslExpr *hlsl_parse_conditional(HlslChecker *c)
 {
+    uint32_t first = hlsl_here(c);
     HlslExpr *test = parse_binary(c, 1);
     uint32_t position = hlsl_here(c);
     if (!hlsl_accept(c, CODE_QUESTION))
@@ -291,12 +305,13 @@ HlslExpr *hlsl_parse_conditional(HlslChecker *c)
     hlsl_expect(c, CODE_COLON);
     HlslExpr *no = hlsl_parse_assignment(c);
     c->now.nesting--;
-    return hlsl_conditional(c, test, yes, no, position);
+    return spanning(c, first, hlsl_conditional(c, test, yes, no, position));
 }
 
 /* assignment = conditional (("=" | "+=" | ...) assignment)? */
 HlslExpr *hlsl_parse_assignment(HlslChecker *c)
 {
+    uint32_t first = hlsl_here(c);
     HlslExpr *target = hlsl_parse_conditional(c);
     uint32_t position = hlsl_here(c);
     HlslCode code = hlsl_peek(c)->code;
@@ -307,7 +322,7 @@ HlslExpr *hlsl_parse_assignment(HlslChecker *c)
     bool is_list = code == CODE_ASSIGN && hlsl_is_next(c, CODE_OPEN_BRACE);
     HlslExpr *value = is_list ? hlsl_parse_initialiser(c, target->type) : hlsl_parse_assignment(c);
     c->now.nesting--;
-    return hlsl_assign(c, code, target, value, position);
+    return spanning(c, first, hlsl_assign(c, code, target, value, position));
 }
 
 /* expression = assignment ("," assignment)* */

@@ -26,7 +26,7 @@ static SpDiag *add(HlslChecker *c, HlslFaultKind kind, uint32_t position, const 
     c->error_count += !is_warning;
     SpDiag *diag = sp_diag(&c->program->messages, is_warning ? SP_WARNING : SP_SHADER_ERROR,
                            place_of(position), "%s", text);
-    SP_PUSH(c->program->faults, (HlslFault){kind, c->now.set});
+    SP_PUSH(c->program->faults, (HlslFault){.kind = kind, .when = c->now.set});
     const HlslRequest *request = c->now.request;
     for (int i = 0; request && i < MAX_REQUEST_NOTES; i++, request = request->outer)
         hlsl_note(c, request->position, "in '%s', which is asked for here", request->name);
@@ -50,6 +50,11 @@ HlslExpr *hlsl_error(HlslChecker *c, uint32_t position, const char *format, ...)
     va_end(arguments);
     add(c, HLSL_FAULT_TYPE, position, text);
     return hlsl_poison(c, position);
+}
+
+void hlsl_mark_miscount(HlslChecker *c, bool is_miscount)
+{
+    SP_LAST(c->program->faults).is_miscount = is_miscount;
 }
 
 void hlsl_abandon(HlslChecker *c, HlslFaultKind kind, uint32_t position, const char *format, ...)

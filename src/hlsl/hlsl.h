@@ -22,14 +22,18 @@ enum { HLSL_2018 = 2018, HLSL_2021 = 2021, HLSL_202X = SP_HLSL_202X };
 typedef struct {
     uint32_t version;
     bool has_16_bit_types;
-    bool row_major;    /* until a pragma says otherwise */
+    bool row_major;         /* until a pragma says otherwise */
+    bool scopes_counters;   /* what a `for` declares ends with its loop, in 2018 too */
+    bool has_half_literals; /* 1.0h is a half without 16-bit types too, as in FXC */
+    bool keeps_spans;
     const char *entry; /* borrowed; or NULL */
 } HlslOptions;
 
 static inline HlslOptions hlsl_options_from(const SpCompileOptions *options)
 {
-    return (HlslOptions){options->hlsl_version, options->has_16_bit_types, options->row_major,
-                         NULL};
+    return (HlslOptions){.version = options->hlsl_version,
+                         .has_16_bit_types = options->has_16_bit_types,
+                         .row_major = options->row_major};
 }
 
 typedef enum {
@@ -44,12 +48,22 @@ typedef enum {
 typedef struct {
     HlslFaultKind kind;
     SpSet when;
+    /* Shapes do not fit, and no meaning is evident, as it is for float4(x) and for {0}. */
+    bool is_miscount;
 } HlslFault;
+
+/* An expression as the source has it, before its context converts it. */
+typedef struct {
+    uint32_t first, last; /* positions */
+    const HlslType *type;
+    const HlslExpr *expr;
+} HlslSpan;
 
 typedef struct {
     HlslVariables globals;   /* in the order of initialising; static locals and members too */
     HlslFunctions functions; /* those with a body */
     uint32_t variable_count, function_count;
+    SP_VEC(HlslSpan) spans; /* if the options ask for them */
 
     /* The place.line of each message and note is a position. After an error the tree is partial. */
     SpDiags messages;

@@ -51,7 +51,9 @@ static HlslExpr *read_real(HlslChecker *c, const char *text, uint32_t position)
     if (!strcasecmp(suffix, "f"))
         scalar = HLSL_FLOAT;
     else if (!strcasecmp(suffix, "h"))
-        scalar = c->options.has_16_bit_types ? HLSL_FLOAT16 : HLSL_FLOAT;
+        scalar = c->options.has_16_bit_types    ? HLSL_FLOAT16
+                 : c->options.has_half_literals ? HLSL_HALF
+                                                : HLSL_FLOAT;
     else if (!strcasecmp(suffix, "l") || !strcasecmp(suffix, "lf"))
         scalar = HLSL_DOUBLE;
     else if (*suffix)

@@ -102,6 +102,7 @@ static const HlslType *operating_type(HlslChecker *c, HlslOperator op, const Hls
         advice = "; '*' works by component, and mul() gives the matrix product";
     hlsl_error(c, position, "'%s%s' cannot be applied to a '%s' and a '%s'%s", spelling_of(op),
                is_compound ? "=" : "", HLSL_NAME(a), HLSL_NAME(b), advice);
+    hlsl_mark_miscount(c, are_numbers && !shape);
     return NULL;
 }
 

@@ -137,7 +137,7 @@ static void parse_simple(HlslChecker *c, HlslStmt *block)
 static void parse_for(HlslChecker *c, HlslStmt *loop, HlslStmt *block)
 {
     hlsl_expect(c, CODE_OPEN_PAREN);
-    c->now.declares_counters = c->options.version < HLSL_2021;
+    c->now.declares_counters = c->options.version < HLSL_2021 && !c->options.scopes_counters;
     if (c->now.declares_counters)
         c->now.scope = c->now.scope->parent;
     parse_simple(c, block);

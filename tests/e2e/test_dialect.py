@@ -142,14 +142,13 @@ class Refusals(DialectCase):
     def test_what_glslang_would_get_wrong_or_crash_on(self):
         top = """RWTexture2D<float> Image; RWByteAddressBuffer Bytes; Texture2D A, B; SamplerState S; static int n;
             void Add(inout float x) { x += 1; } int3 Next() { return n++; }
-            float F(float x) { return 1; } half F(half x) { return 2; } void Take(float2x2 m) {}\n"""
+            void Take(float2x2 m) {}\n"""
         for statement, word in [
             ("Add(Image[uint2(0, 0)]);", "texel"),
             ("Add(n);", "inout"),
             ("Add(1.0);", "must be a variable"),
             ("A.Load(Next());", "more than once"),
             ("f16tof32(Next());", "more than once"),
-            ("normalize(pow(1.0 + n, 2.0));", "normalize"),
             ("float2x2 m = n++;", "more than once"),
             ("((float2x2)Next().x)[0];", "more than once"),
             ("float2x2(Next().x);", "more than once"),
@@ -163,7 +162,6 @@ class Refusals(DialectCase):
             ("float4 a[] = {{1, 2}, {3, 4}};", "too few"),
             ("int2x2 m = 1; m = m * m;", "mul()"),
             ("float2x2 m = 1; n = any(m == m);", "row by row"),
-            ("F(WaveActiveSum(1.0));", "cast its arguments"),
             ("n = " + "(" * 600 + "1" + ")" * 600 + ";", "nest"),
         ]:
             with self.subTest(word):

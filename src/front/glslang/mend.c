@@ -16,11 +16,12 @@ bool sp_is_from_glslang(const SpModule *module)
 void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension)
 {
     SpInst *last = module->first;
-    bool has_capability = false, has_extension = false;
+    bool has_capability = false, has_extension = !extension;
     for (SpInst *inst = module->first; inst != module->entry_point; inst = inst->next) {
         last = inst->op == SpvOpCapability ? inst : last;
         has_capability |= inst->op == SpvOpCapability && inst->words[1] == capability;
-        has_extension |= inst->op == SpvOpExtension && !strcmp(sp_inst_string(inst, 1), extension);
+        has_extension = has_extension ||
+                        (inst->op == SpvOpExtension && !strcmp(sp_inst_string(inst, 1), extension));
     }
     if (!has_extension)
         sp_insert_text(module, last, SpvOpExtension, "", NULL, extension);
@@ -190,7 +191,27 @@ static void zero_statics(SpModule *module)
     sp_map_free(&is_set);
 }
 
-void sp_mend_glslang_module(SpModule *module, const SpSource *source, SpDiags *messages)
+static bool is_precise(const HlslExpr *expr, void *context)
+{
+    (void)context;
+    bool is_named = expr->kind == EXPR_VARIABLE || expr->kind == EXPR_FIELD;
+    return (is_named && expr->variable->qualifiers & QUALIFIER_PRECISE) ||
+           (expr->kind == EXPR_CALL && expr->function->result.qualifiers & QUALIFIER_PRECISE);
+}
+
+/* glslang does not follow `precise` through calls, so all arithmetic is kept as it is written. */
+static void forbid_contraction(SpModule *module)
+{
+    for (const SpInst *inst = module->functions; inst; inst = inst->next) {
+        SpvOp op = inst->op;
+        if (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpFDiv ||
+            op == SpvOpFRem || (op >= SpvOpVectorTimesScalar && op <= SpvOpDot))
+            sp_add_flag(module, inst->result, SpvDecorationNoContraction);
+    }
+}
+
+void sp_mend_glslang_module(SpModule *module, const SpSource *source, const SpTree *tree,
+                            SpDiags *messages)
 {
     if (!sp_entry_prologue(module))
         return;
@@ -202,8 +223,10 @@ void sp_mend_glslang_module(SpModule *module, const SpSource *source, SpDiags *m
     mask_shift_counts(module);
     sp_refuse_unread_inputs(module, source, messages);
     sp_mend_built_ins(module);
-    sp_mend_buffer_strides(module, source, messages);
-    sp_mend_cbuffer_offsets(module, source);
+    sp_mend_counter_arguments(module, messages);
+    if (tree->live.count > 1 && sp_find_live_expr(tree, is_precise, NULL))
+        forbid_contraction(module);
+    sp_mend_image_formats(module, tree, messages);
     sp_mend_local_twins(module, messages);
     sp_mend_unbounded_arrays(module);
 }

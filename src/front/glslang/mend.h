@@ -2,14 +2,17 @@
 #ifndef SHADERPERM_FRONT_GLSLANG_MEND_H
 #define SHADERPERM_FRONT_GLSLANG_MEND_H
 
+#include "front/glslang/rewrite/tree.h"
 #include "front/glslang/source.h"
 #include "spirv/module.h"
 
 /* Whether glslang made the module, on its own or inside glslc. */
 bool sp_is_from_glslang(const SpModule *module);
-/* Gives HLSL's meaning to what glslang translates with GLSL's. Warns of a structured buffer whose
- * bytes still differ from Direct3D's. */
-void sp_mend_glslang_module(SpModule *module, const SpSource *source, SpDiags *messages);
+/* Gives HLSL's meaning to what glslang translates with GLSL's. */
+void sp_mend_glslang_module(SpModule *module, const SpSource *source, const SpTree *tree,
+                            SpDiags *messages);
+/* Warns, at the tree's positions, of a buffer whose bytes still differ from Direct3D's. */
+void sp_mend_layouts(SpModule *module, const SpTree *tree, SpDiags *messages);
 /* Takes away the bindings that another compiler made up, which would be read as marks. */
 void sp_clear_made_up_bindings(SpModule *module, const SpSource *source);
 /* Makes the output at `location` the second source of target 0. */

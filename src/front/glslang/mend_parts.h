@@ -17,16 +17,18 @@ static inline SpInst *descriptor_type(const SpModule *module, const SpInst *vari
     return sp_element_type(module, sp_pointee(module, variable), &count);
 }
 
-/* Each adds only what is missing. */
+/* Each adds only what is missing. The extension may be NULL. */
 void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension);
 void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration);
 /* The instruction after which the entry point's own code starts; NULL if it has no body. */
 SpInst *sp_entry_prologue(const SpModule *module);
 
+void sp_merge_equal_types(SpModule *module, SpvOp op);
+
+void sp_mend_image_formats(SpModule *module, const SpTree *tree, SpDiags *messages);
 void sp_mend_built_ins(SpModule *module);
 void sp_refuse_unread_inputs(const SpModule *module, const SpSource *source, SpDiags *messages);
-void sp_mend_buffer_strides(SpModule *module, const SpSource *source, SpDiags *messages);
-void sp_mend_cbuffer_offsets(SpModule *module, const SpSource *source);
+void sp_mend_counter_arguments(SpModule *module, SpDiags *messages);
 void sp_mend_local_twins(SpModule *module, SpDiags *messages);
 void sp_mend_unbounded_arrays(SpModule *module);
 

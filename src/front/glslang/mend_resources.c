@@ -1,4 +1,4 @@
-/* The strides of buffers, and arrays of resources. */
+/* The formats of images, and arrays of resources. */
 #include "front/glslang/mend_parts.h"
 #include "front/glslang/rewrite/dialect.h"
 
@@ -6,73 +6,72 @@
 
 #define INDEXING_EXTENSION "SPV_EXT_descriptor_indexing"
 
-/* Direct3D leaves no gaps in a structured buffer. Clears `agrees` where the module does. */
-static uint32_t tight_size(const SpModule *module, const SpInst *type, bool *agrees)
+enum { IMAGE_FORMAT_WORD = 8 };
+
+/* The tree's variable for a storage image, or NULL. */
+static const HlslVariable *find_image(const SpModule *module, const SpTree *tree,
+                                      const SpInst *inst)
 {
-    uint32_t size = 0, count = 0;
-    switch (type->op) {
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-        return type->words[2] / 8;
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-        return type->words[3] * tight_size(module, sp_definition(module, type->words[2]), agrees);
-    case SpvOpTypeArray:
-        size = tight_size(module, sp_definition(module, type->words[2]), agrees);
-        *agrees &=
-            sp_decoration_or(module, type->result, SP_WHOLE, SpvDecorationArrayStride, 0) == size;
-        sp_constant_value(module, type->words[3], &count);
-        return count * size;
-    case SpvOpTypeStruct:
-        for (uint32_t i = 2; i < type->count; i++) {
-            const SpInst *member = sp_definition(module, type->words[i]);
-            *agrees &=
-                sp_decoration_or(module, type->result, i - 2, SpvDecorationOffset, 0) == size;
-            uint32_t member_size = tight_size(module, member, agrees);
-            uint32_t stride =
-                sp_decoration_or(module, type->result, i - 2, SpvDecorationMatrixStride, 0);
-            *agrees &= !stride || member_size % stride == 0;
-            size += member_size;
-        }
-        return size;
-    default:
-        return 0;
+    const SpInst *type = is_resource(inst) ? descriptor_type(module, inst) : inst;
+    if (type == inst || type->op != SpvOpTypeImage || type->words[7] != 2)
+        return NULL;
+    const HlslVariable *image = sp_find_resource(tree, sp_name_of(module, inst->result, SP_WHOLE));
+    return image && hlsl_is_object(hlsl_innermost(image->type), OBJECT_TEXTURE) ? image : NULL;
+}
+
+/* glslang gives three channels the format of four. */
+static bool has_unknown_format(const HlslVariable *image)
+{
+    const HlslAttribute *asked = hlsl_attribute(image->attributes, "vk::image_format");
+    const HlslType *texel = hlsl_innermost(image->type)->element;
+    return asked ? asked->text && !strcmp(asked->text, "unknown")
+                 : texel->kind == TYPE_VECTOR && texel->columns == 3;
+}
+
+static void allow_access_without_format(SpModule *module)
+{
+    for (const SpInst *inst = module->functions; inst; inst = inst->next) {
+        bool reads = inst->op == SpvOpImageRead;
+        if (!reads && inst->op != SpvOpImageWrite)
+            continue;
+        const SpInst *type =
+            sp_definition(module, sp_definition(module, inst->words[reads ? 3 : 1])->type);
+        if (type->op == SpvOpTypeImage && type->words[3] != SpvDimSubpassData &&
+            !type->words[IMAGE_FORMAT_WORD])
+            sp_require_capability(module,
+                                  reads ? SpvCapabilityStorageImageReadWithoutFormat
+                                        : SpvCapabilityStorageImageWriteWithoutFormat,
+                                  NULL);
     }
 }
 
-/* glslang places members by HLSL's rules, but measures their struct by GLSL's. */
-static void mend_stride(SpModule *module, const SpInst *variable, const SpSource *source,
-                        SpDiags *messages)
+/* The type itself changes, so that parameters follow. So do other images of that type, which is
+ * harmless where their format was only a guess. */
+void sp_mend_image_formats(SpModule *module, const SpTree *tree, SpDiags *messages)
 {
-    uint32_t count;
-    const SpInst *block = sp_element_type(module, sp_pointee(module, variable), &count);
-    if (block->op != SpvOpTypeStruct || block->count != 3)
-        return;
-    const SpInst *array = sp_definition(module, block->words[2]);
-    uint32_t *stride = sp_decoration(module, array->result, SP_WHOLE, SpvDecorationArrayStride);
-    if (array->op != SpvOpTypeRuntimeArray || !stride)
-        return;
-    bool agrees = true;
-    uint32_t size = tight_size(module, sp_definition(module, array->words[2]), &agrees);
-    if (agrees && size && size % 16 == 0)
-        *stride = size;
-    if (agrees && *stride == size)
-        return;
-    const char *name = sp_name_of(module, variable->result, SP_WHOLE);
-    sp_diag(messages, SP_WARNING,
-            sp_position_place(sp_source_find_global(source, name, strlen(name))),
-            "the elements of '%s' are padded as Vulkan requires, to %u bytes, where Direct3D packs "
-            "them into %u; pad the type by hand so that both agree",
-            name, *stride, size);
-}
-
-void sp_mend_buffer_strides(SpModule *module, const SpSource *source, SpDiags *messages)
-{
+    bool has_changed = false;
     SP_EACH_GLOBAL(inst, module)
     {
-        if (inst->op == SpvOpVariable)
-            mend_stride(module, inst, source, messages);
+        const HlslVariable *image = find_image(module, tree, inst);
+        if (image && has_unknown_format(image)) {
+            descriptor_type(module, inst)->words[IMAGE_FORMAT_WORD] = SpvImageFormatUnknown;
+            has_changed = true;
+        }
     }
+    if (!has_changed)
+        return;
+    SP_EACH_GLOBAL(inst, module)
+    {
+        const HlslVariable *image = find_image(module, tree, inst);
+        if (image && hlsl_attribute(image->attributes, "vk::image_format") &&
+            !has_unknown_format(image) && !descriptor_type(module, inst)->words[IMAGE_FORMAT_WORD])
+            sp_diag(messages, SP_SHADER_ERROR, SP_NOWHERE,
+                    "glslang gives '%s' and an image of unknown format one type; state the format "
+                    "of both",
+                    image->name);
+    }
+    allow_access_without_format(module);
+    sp_merge_equal_types(module, SpvOpTypeImage);
 }
 
 void sp_mend_unbounded_arrays(SpModule *module)

@@ -19,7 +19,7 @@ static void merge_into(SpModule *module, SpInst *removed, SpId kept)
     }
 }
 
-static void merge_equal_types(SpModule *module, SpvOp op)
+void sp_merge_equal_types(SpModule *module, SpvOp op)
 {
     SpMap by_operands = {0};
     SP_EACH_GLOBAL(inst, module)
@@ -74,8 +74,8 @@ void sp_merge_depth_twins(SpModule *module)
         has_twins = true;
     }
     if (flatten_mismatched_depths(module) || has_twins) {
-        merge_equal_types(module, SpvOpTypeImage);
-        merge_equal_types(module, SpvOpTypeSampledImage);
+        sp_merge_equal_types(module, SpvOpTypeImage);
+        sp_merge_equal_types(module, SpvOpTypeSampledImage);
     }
     sp_map_free(&by_name);
 }

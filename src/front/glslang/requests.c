@@ -39,7 +39,7 @@ static SpBindingRequest read_marks(const SpModule *module, const SpSource *sourc
     };
     SpRegister asked;
     if (mark >= SP_BINDING_MARK) {
-        request.has_binding = !is_counter;
+        request.has_binding = request.may_alias = !is_counter;
         request.number = mark - SP_BINDING_MARK;
     } else if (sp_source_find_register(source, mark, &asked)) {
         request.has_register_number = asked.numbered && !is_counter;

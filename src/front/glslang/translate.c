@@ -53,9 +53,21 @@ static void restore_lines(SpModule *module, const SpRewritten *rewritten)
     }
 }
 
-static bool settle_module(const SpCompileOptions *options, const SpRewritten *rewritten,
-                          SpTranslation *translation, SpDiags *messages)
+/* glslang gives these a meaning of its own, such as zeros for what is missing. */
+static bool refuse_miscounts(const SpRewritten *rewritten, SpDiags *messages)
 {
+    const HlslProgram *program = rewritten->tree ? rewritten->tree->program : NULL;
+    for (size_t i = 0; program && i < program->faults.count; i++)
+        if (program->faults.items[i].is_miscount)
+            sp_diag_copy(messages, &program->messages.items[i]);
+    return !sp_diags_status(messages);
+}
+
+/* `messages` are in lines of the rewritten text, and `placed` at the job's positions. */
+static bool settle_module(const SpHlsl *hlsl, SpRewritten *rewritten, SpTranslation *translation,
+                          SpDiags *messages, SpDiags *placed)
+{
+    const SpCompileOptions *options = hlsl->options;
     const Marks *marks = translation->state;
     SpModule *module = sp_module_read(&translation->module);
     if (!module) {
@@ -64,8 +76,13 @@ static bool settle_module(const SpCompileOptions *options, const SpRewritten *re
     }
     if (*options->front_end)
         sp_clear_made_up_bindings(module, &marks->source);
-    if (sp_is_from_glslang(module) && !options->as_written)
-        sp_mend_glslang_module(module, &marks->source, messages);
+    if (sp_is_from_glslang(module) && !options->as_written) {
+        /* Behind a script, glslang shows only now. */
+        if (!rewritten->tree)
+            rewritten->tree = sp_tree_new(hlsl->text, hlsl->entry, hlsl_options_from(options));
+        sp_mend_glslang_module(module, &marks->source, rewritten->tree, messages);
+        sp_mend_layouts(module, rewritten->tree, placed);
+    }
     bool settled = sp_assign_marked_locations(module, &marks->source, options, messages);
     if (rewritten->has_second_source)
         sp_move_second_source(module, SP_SECOND_SOURCE_LOCATION);
@@ -135,7 +152,8 @@ bool sp_translate_with(SpTextCompiler *compiler, bool is_glslang, const SpHlsl *
     SpDiags found = {0};
     bool compiled = sp_rewrite(hlsl->text, dialect, &rewritten, messages) &&
                     compile_text(compiler, *hlsl, &rewritten, translation, &found) &&
-                    settle_module(options, &rewritten, translation, &found);
+                    refuse_miscounts(&rewritten, messages) &&
+                    settle_module(hlsl, &rewritten, translation, &found, messages);
     restore_messages(&rewritten, &found, messages);
     if (compiled && rewritten.text.data)
         restore_source(hlsl->text, &rewritten, &marks->source);

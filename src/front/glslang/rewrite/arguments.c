@@ -1,5 +1,5 @@
-/* Arguments for which glslang settles on no overload of an intrinsic. It then gives 0 without a
- * word. Both mends multiply by 1, which needs no type or shape to be known, and is folded away. */
+/* Arguments that glslang reads too late, or for which it settles on no overload of an intrinsic and
+ * gives 0 without a word. Each mend is arithmetic that changes nothing, and is folded away. */
 #include "front/glslang/rewrite/rewrites.h"
 
 /* Of those with one argument, the scalars that each has exact overloads for. */
@@ -100,5 +100,47 @@ void sp_settle_intrinsic_arguments(Text *text)
             shield_lone_argument(text, at);
         else
             reconcile_arguments(text, at);
+    }
+}
+
+static bool is_changed_later(Text *text, const HlslExpr *call, uint32_t index)
+{
+    const HlslExpr *place = call->operands[index];
+    /* glslang does not see those between half and float. */
+    while (place->kind == EXPR_CONVERT || place->kind == EXPR_SWIZZLE)
+        place = place->operands[0];
+    if (place->kind != EXPR_VARIABLE && place->kind != EXPR_FIELD && place->kind != EXPR_INDEX)
+        return false;
+    for (uint32_t later = index + 1; later < call->count; later++)
+        if (sp_may_change(text->tree, call->operands[later], place))
+            return true;
+    return false;
+}
+
+static void read_at_once(Text *text, int start, int end)
+{
+    Type type = sp_expression_type(text, start, end);
+    if (!component_count(type) || (is_matrix(type) && !(type.traits & ANY_REAL)))
+        sp_refuse(text, start,
+                  "glslang reads this only after a later argument has changed it; pass a copy");
+    sp_wrap(text, start, end, type.traits & BOOLEAN ? "! ! (" : "- - (", ")");
+}
+
+/* glslang reads a variable that is passed by value only when all the arguments have run. */
+void sp_read_arguments_in_order(Text *text)
+{
+    for (int at = 0; at < text->count; at++) {
+        const HlslExpr *call = sp_call_at(text, at);
+        if (!call || call->kind != EXPR_CALL)
+            continue;
+        uint32_t index = call->function->self != NULL;
+        for (int start = at + 2, end; index < call->count && start < partner(text, at + 1);
+             start = end + 1, index++) {
+            end = sp_argument_end(text, start);
+            if (!call->operands[index]->type->holds_object &&
+                sp_has_effects(text, end, partner(text, at + 1)) &&
+                is_changed_later(text, call, index))
+                read_at_once(text, start, end);
+        }
     }
 }

@@ -151,7 +151,7 @@ static void protect_call(Text *text, int at)
     const Declaration *own = sp_resolve(text, at);
     if ((own && own->name == at) || !may_be_constant(text, at + 2, close))
         return;
-    Type given = sp_expression_type(text, at + 2, close);
+    Type given = shapeless(sp_argument_traits(text, at + 1));
     bool folds_rightly = is(text, at, "dot") ? given.traits & ANY_REAL
                                              : !is(text, at, "fmod") && is_only(given, BOOLEAN);
     if (!folds_rightly)

@@ -33,6 +33,10 @@ static void rewrite_image_format(Text *text, int at)
     if (*quoted != '"' || !is(text, at + 5, ")"))
         return;
     const char *format = sp_arena_copy(text->arena, quoted + 1, strlen(quoted) - 2);
+    if (!strcmp(format, "unknown")) { /* which the module is given afterwards */
+        erase_attribute(text, at);
+        return;
+    }
     if (!sp_word_in(format,
                     "rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f "
                     "r16f rgba16 rgb10a2 rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm "
@@ -129,6 +133,9 @@ void sp_rewrite_attributes(Text *text)
             rewrite_image_format(text, at);
         else if (is_vulkan(text, at, "push_constant"))
             drop_register(text, at);
+        else if (is_vulkan(text, at, "builtin") && !is(text, at + 4, "\"PointSize\""))
+            sp_refuse(text, at + 2,
+                      "glslang knows no [[vk::builtin]] but \"PointSize\"; use a system value");
         else if (is_vulkan(text, at, "index"))
             rewrite_blend_index(text, at);
         else if (starts_attribute(text, at - 1) && is_idle_hint(text, at))

@@ -2,6 +2,7 @@
 #include "front/glslang/rewrite/rewrites.h"
 
 #include "base/text.h"
+#include "hlsl/layout.h"
 
 enum { MAX_WORDS = 1 << 20 };
 
@@ -54,24 +55,41 @@ static void convert_atomic_values(Text *text, Call call)
     }
 }
 
-static int count_words(Text *text, Type type, int bracket, int depth)
+/* The struct as glslang is given it, without bases. */
+static const HlslType *flattened(Text *text, const HlslType *type)
 {
-    bool is_narrow = (type.traits & (HALF | SHORT)) && text->options.has_16_bit_types;
-    if (depth > MAX_NESTING || (type.traits & (WIDE | UNKNOWN)) || is_narrow)
+    if (!hlsl_is_aggregate(type))
+        return type;
+    HlslType *flat = SP_NEW(text->arena, HlslType, 1);
+    *flat = *type;
+    if (type->kind == TYPE_ARRAY) {
+        flat->element = flattened(text, type->element);
+        return flat;
+    }
+    flat->record = SP_NEW(text->arena, HlslRecord, 1);
+    HlslVariables fields = sp_flat_fields(text->tree, type);
+    SP_EACH (field, fields) {
+        HlslVariable *slot = SP_NEW(text->arena, HlslVariable, 1);
+        *slot = **field;
+        slot->type = flattened(text, slot->type);
+        SP_ARENA_PUSH(text->arena, flat->record->slots, slot);
+    }
+    return flat;
+}
+
+/* The one that the module will be given, or 0 where glslang has the same. */
+static uint32_t mended_stride(Text *text, Call call)
+{
+    const HlslExpr *typed = sp_call_at(text, call.name);
+    const HlslType *element = typed ? typed->operands[0]->type->element : NULL;
+    if (!element || element->kind != TYPE_STRUCT || hlsl_most_components(element) > MAX_WORDS)
         return 0;
-    int64_t count = (int64_t)type.rows * type.columns;
-    if (type.body != NONE) {
-        EACH_VARIABLE (member, text, type.body) {
-            int words = count_words(text, member->type, member->name + 1, depth + 1);
-            if (!words || (count += words) > MAX_WORDS)
-                return 0;
-        }
-    }
-    for (int i = 0; i < type.dimensions && count <= MAX_WORDS; i++) {
-        count *= is(text, bracket, "[") ? sp_array_length(text, bracket) : 0;
-        bracket = partner(text, bracket) + 1;
-    }
-    return count <= MAX_WORDS ? (int)count : 0;
+    HlslLayouts layouts = {.arena = text->arena};
+    element = flattened(text, element);
+    uint64_t size = hlsl_layout(&layouts, element, RULE_RELAXED_430, false).size;
+    bool differs = size != hlsl_layout(&layouts, element, RULE_STD430, false).size;
+    hlsl_layouts_free(&layouts);
+    return differs ? (uint32_t)size : 0;
 }
 
 static void adjust_result(Text *text, Call call, int start, const char *adjustment)
@@ -86,16 +104,15 @@ static void adjust_result(Text *text, Call call, int start, const char *adjustme
     sp_replace(text, call.close + 1, "%s ; }", adjustment);
 }
 
-/* glslang counts a byte buffer's words, and measures a struct by GLSL's rules. Where Direct3D's
- * stride suits Vulkan, the module is given that one. */
+/* glslang counts a byte buffer's words, and measures a struct by GLSL's rules. */
 static void correct_dimensions(Text *text, Call call)
 {
-    int words = call.buffer.body == NONE ? 0 : count_words(text, call.buffer, NONE, 0);
+    uint32_t stride = mended_stride(text, call);
     if (call.buffer.traits & BYTE_BUFFER)
         adjust_result(text, call, sp_argument(text, call.open, 0), "*= 4");
-    else if (words && words % 4 == 0)
+    else if (stride)
         adjust_result(text, call, sp_argument(text, call.open, 1),
-                      sp_arena_printf(text->arena, "= %d", 4 * words));
+                      sp_arena_printf(text->arena, "= %u", stride));
 }
 
 void sp_rewrite_buffer_methods(Text *text)

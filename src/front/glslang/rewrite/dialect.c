@@ -1,11 +1,30 @@
 #include "front/glslang/rewrite/rewrites.h"
 
+/* So far each token has only been respelt, and the default packing put before the first. */
+static void read_tree(Text *text)
+{
+    SpBuf lines = {0};
+    for (int at = 0; at < text->count; at++) {
+        if (position_of(text, at) == position_of(text, at + 1))
+            continue;
+        sp_buf_puts(&lines, word(text, at));
+        sp_buf_putc(&lines, '\n');
+    }
+    HlslOptions options = {.version = HLSL_2018,
+                           .has_16_bit_types = text->options.has_16_bit_types,
+                           .row_major = text->options.row_major};
+    text->tree = text->result->tree =
+        sp_tree_new(sp_buf_text(&lines), text->options.entry, options);
+    sp_buf_free(&lines);
+}
+
 /* In order. Those that read types come after those that spell them out, and overloads are told
  * apart while the text still says which values are half. */
 static Rewrite *const rewrites[] = {
     sp_refuse_unsupported,
-    sp_rewrite_keywords,
     sp_rewrite_sized_types,
+    read_tree,
+    sp_rewrite_keywords,
     sp_shorten_vector_types,
     sp_rename_narrow_matrices,
     sp_split_literal_swizzles,
@@ -20,12 +39,14 @@ static Rewrite *const rewrites[] = {
     sp_refuse_calls,
     sp_refuse_repeated_effects,
     sp_refuse_matrix_comparisons,
+    sp_refuse_hazards,
     sp_warn_of_eager_operands,
     sp_split_overloads,
     sp_rewrite_literals,
     sp_rewrite_one_vectors,
     sp_split_attribute_lists,
     sp_rewrite_attributes,
+    sp_wrap_push_constants,
     sp_rewrite_centroid_semantics,
     sp_rename_system_values,
     sp_copy_typedef_qualifiers,
@@ -35,6 +56,8 @@ static Rewrite *const rewrites[] = {
     sp_group_initialisers,
     sp_copy_constant_buffers,
     sp_separate_buffer_types,
+    sp_read_arguments_in_order,
+    sp_keep_doubles,
     sp_rewrite_intrinsics,
     sp_rewrite_buffer_methods,
     sp_expand_assignments,
@@ -89,6 +112,7 @@ uint32_t sp_original_position(const SpRewritten *rewritten, uint32_t line)
 
 void sp_rewritten_free(SpRewritten *rewritten)
 {
+    sp_tree_free(rewritten->tree);
     sp_buf_free(&rewritten->text);
     SP_VEC_FREE(rewritten->positions);
 }

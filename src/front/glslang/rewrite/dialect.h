@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/diag.h"
+#include "front/glslang/rewrite/tree.h"
 
 #include <stdbool.h>
 
@@ -22,10 +23,11 @@ enum { SP_UNBOUNDED_LENGTH = 32749 };
 #define SP_STENCIL_SEMANTIC "SV_STENCIL_REF"
 #define SP_COVERAGE_SEMANTIC "SV_COVERAGE_MASK"
 
-/* Owns its text and positions. Both are empty if no rewrite applied. */
+/* Owns its tree, text and positions. The last two are empty if no rewrite applied. */
 typedef struct {
     SpBuf text;                 /* one token a line */
     SP_VEC(uint32_t) positions; /* for each line, the position in the original that it stands for */
+    SpTree *tree;               /* of the original; NULL unless it was rewritten for glslang */
     bool has_second_source;
     bool has_nonuniform_index; /* NonUniformResourceIndex was taken out */
 } SpRewritten;

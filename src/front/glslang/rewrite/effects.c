@@ -1,101 +1,126 @@
-/* Side effects, which tell whether an expression may be repeated. Overloads and methods of one name
- * count as one function. */
-#include "front/glslang/rewrite/names.h"
+/* Side effects, which tell whether an expression may be repeated or read late. */
+#include "front/glslang/rewrite/tree.h"
 
 #include "base/text.h"
 
-enum { WRITES_ARGUMENTS = 1, WRITES_ELSEWHERE = 2 };
+enum { IS_KNOWN = 1, WRITES_THIS = 2, WRITES_ELSEWHERE = 4 };
+enum { MAX_CALL_DEPTH = 32 };
 
-bool sp_is_assignment(const Text *text, int at)
+typedef struct {
+    SpTree *tree;
+    int depth; /* of the calls that are being followed */
+    unsigned effects;
+    const HlslVariable *watched;
+    bool writes_watched;
+} Writes;
+
+static unsigned effects_of(SpTree *tree, const HlslFunction *function, int depth);
+
+static bool is_own(const HlslVariable *variable)
 {
-    const char *token = word(text, at);
-    return ispunct((unsigned char)*token) && sp_word_in(token, "= += -= *= /= %= &= |= ^= <<= >>=");
+    return variable && variable->storage <= STORAGE_THIS;
 }
 
-static bool is_step(const Text *text, int at)
+static void note_target(Writes *writes, const HlslExpr *target)
 {
-    return is(text, at, "++") || is(text, at, "--");
+    const HlslVariable *root = hlsl_root(target);
+    writes->writes_watched |= root && root == writes->watched;
+    writes->effects |= !is_own(root)                   ? WRITES_ELSEWHERE
+                       : root->storage == STORAGE_THIS ? WRITES_THIS
+                                                       : 0;
 }
 
-static unsigned effects_of_call(Text *text, int at)
+static bool intrinsic_writes(const HlslIntrinsic *intrinsic)
 {
-    if (!is(text, at + 1, "(") || !is_name(text, at))
-        return 0;
-    const char *name = word(text, at);
-    if (sp_last_declaration(text, name))
-        return (unsigned)sp_map_get(&text->names->effects, sp_hash_text(name));
-    if (sp_word_in(name, "modf frexp sincos GetDimensions"))
-        return WRITES_ARGUMENTS;
-    bool writes = sp_starts_with(name, "Interlocked") ||
-                  sp_word_in(name, "Store Store2 Store3 Store4 Append Consume IncrementCounter "
-                                   "DecrementCounter clip");
-    return writes ? WRITES_ELSEWHERE : 0;
+    return sp_starts_with(intrinsic->name, "Interlocked") || intrinsic->id == FN_clip ||
+           intrinsic->receiver == ON_RW_BYTES || intrinsic->receiver == ON_COUNTED ||
+           intrinsic->receiver == ON_APPEND || intrinsic->receiver == ON_CONSUME ||
+           intrinsic->receiver == ON_STREAM;
 }
 
-/* Whether the name at `at` is of something that outlives a call of the function. */
-static bool outlives(Text *text, int at, const Declaration *function)
+/* Tells whether the call has any. A method's object is always passed as an output. */
+static bool note_call(Writes *writes, const HlslExpr *call)
 {
-    const Declaration *found = is_name(text, at) ? sp_resolve(text, at) : NULL;
-    if (!found || found->kind != VARIABLE || sp_find_qualifier(text, found, "const") != NONE)
-        return false;
-    return sp_find_qualifier(text, found, "static groupshared") != NONE ||
-           (found->owner != NONE && found->owner == function->owner) ||
-           (found->type.traits & RESOURCE);
-}
-
-static bool writes_elsewhere(Text *text, const Declaration *function, int at)
-{
-    if (sp_is_assignment(text, at) || is_step(text, at))
-        return outlives(text, sp_operand_start(text, at), function) ||
-               (is_step(text, at) && outlives(text, at + 1, function));
-    unsigned effects = effects_of_call(text, at);
-    if (effects == WRITES_ARGUMENTS) {
-        for (int start = at + 2; start < partner(text, at + 1);
-             start = sp_argument_end(text, start) + 1)
-            if (outlives(text, start, function) &&
-                !(sp_resolve(text, start)->type.traits & (TEXTURE | SAMPLER)))
-                return true;
-    }
-    return (effects & WRITES_ELSEWHERE) || is(text, at, "discard");
-}
-
-static void note_function(Text *text, const Declaration *function)
-{
-    int open = function->name + 1, body = sp_function_body(text, open);
-    SpHash key = sp_hash_text(word(text, function->name));
-    uint64_t effects = sp_map_get(&text->names->effects, key);
-    if (sp_range_has(text, open, partner(text, open), "out inout"))
-        effects |= WRITES_ARGUMENTS;
-    for (int at = body; at < partner(text, body) && !(effects & WRITES_ELSEWHERE); at++)
-        if (writes_elsewhere(text, function, at))
-            effects |= WRITES_ELSEWHERE;
-    if (effects)
-        sp_map_put(&text->names->effects, key, effects);
-}
-
-/* Callees come before their callers, but for those that have a prototype. */
-static void note_functions(Text *text)
-{
-    text->names->has_effects = true;
-    for (int round = 0, rounds = 1; round < rounds; round++) {
-        SP_EACH (function, text->names->all) {
-            if (function->kind != FUNCTION)
-                continue;
-            note_function(text, function);
-            if (sp_function_body(text, function->name + 1) == NONE)
-                rounds = 2;
+    bool is_method = call->kind == EXPR_CALL && call->function->self;
+    unsigned effects = call->kind == EXPR_CALL
+                           ? effects_of(writes->tree, call->function, writes->depth)
+                       : intrinsic_writes(call->intrinsic) ? WRITES_ELSEWHERE
+                                                           : 0;
+    bool has_any = effects & WRITES_ELSEWHERE;
+    writes->effects |= effects & WRITES_ELSEWHERE;
+    for (uint32_t i = is_method && !(effects & WRITES_THIS); i < call->count; i++) {
+        if (call->operands[i] && call->operands[i]->kind == EXPR_OUTPUT) {
+            note_target(writes, call->operands[i]);
+            has_any = true;
         }
     }
+    return has_any;
 }
 
-bool sp_has_effects(Text *text, int start, int end)
+static bool note_writes(const HlslExpr *expr, void *context)
 {
-    for (int at = start; at < end; at++) {
-        if (is(text, at + 1, "(") && sp_last_declaration(text, word(text, at)) &&
-            !text->names->has_effects)
-            note_functions(text);
-        if (sp_is_assignment(text, at) || is_step(text, at) || effects_of_call(text, at))
-            return true;
-    }
+    Writes *writes = context;
+    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE)
+        note_target(writes, expr->operands[0]);
+    else if (expr->kind == EXPR_CALL || expr->kind == EXPR_INTRINSIC)
+        note_call(writes, expr);
     return false;
+}
+
+static bool discards(const HlslStmt *stmt)
+{
+    if (!stmt)
+        return false;
+    bool found = stmt->kind == STMT_DISCARD || discards(stmt->body) || discards(stmt->otherwise);
+    SP_EACH (inner, stmt->statements)
+        found = found || discards(*inner);
+    return found;
+}
+
+static unsigned effects_of(SpTree *tree, const HlslFunction *function, int depth)
+{
+    function = function->definition;
+    if (!function || depth > MAX_CALL_DEPTH)
+        return WRITES_THIS | WRITES_ELSEWHERE;
+    uint8_t *known = &tree->effects[function->number];
+    if (!*known) {
+        Writes writes = {.tree = tree, .depth = depth + 1};
+        *known = IS_KNOWN;
+        sp_find_in_statement(function->body, note_writes, &writes);
+        *known |= writes.effects | (discards(function->body) ? WRITES_ELSEWHERE : 0);
+    }
+    return *known;
+}
+
+/* In the order of the text, callees mostly come first, so that few calls are followed. */
+static Writes start_noting(SpTree *tree)
+{
+    const HlslFunctions *functions = &tree->program->functions;
+    if (functions->count && !tree->effects[SP_LAST(*functions)->number])
+        SP_EACH (function, *functions)
+            effects_of(tree, *function, 0);
+    return (Writes){.tree = tree};
+}
+
+bool sp_call_has_effects(SpTree *tree, const HlslExpr *call)
+{
+    Writes writes = start_noting(tree);
+    return note_call(&writes, call);
+}
+
+bool sp_may_change(SpTree *tree, const HlslExpr *expr, const HlslExpr *place)
+{
+    Writes writes = start_noting(tree);
+    writes.watched = hlsl_root(place);
+    sp_find_expr(expr, note_writes, &writes);
+    if (is_own(writes.watched) || writes.writes_watched)
+        return writes.writes_watched;
+    while (place->kind == EXPR_FIELD || place->kind == EXPR_SWIZZLE ||
+           (place->kind == EXPR_INDEX && place->operands[0]->type->kind != TYPE_OBJECT))
+        place = place->operands[0];
+    bool is_writable =
+        place->kind == EXPR_VARIABLE
+            ? !(place->variable->qualifiers & QUALIFIER_CONST)
+            : place->kind == EXPR_INDEX && place->operands[0]->type->object->is_writable;
+    return is_writable && (writes.effects & WRITES_ELSEWHERE);
 }

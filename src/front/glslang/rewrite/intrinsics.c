@@ -16,22 +16,14 @@ static const struct {
     {"normalize", 1, {"normalize ( float2 (", ", 0 ) ) . x"}},
 };
 
-/* A wrong guess would change the result, so only a number or a variable counts. */
-static bool is_plain_scalar(Text *text, int call, int index)
-{
-    int start = sp_argument(text, call + 1, index);
-    return start != NONE && sp_argument_end(text, start) == start + 1 + is(text, start, "-") &&
-           component_count(sp_argument_type(text, call + 1, index)) == 1;
-}
-
 /* glslang's own mad is right on floats, and its mul and normalize where no argument is a scalar. */
 static bool needs_expansion(Text *text, int at)
 {
     if (is(text, at, "mad"))
-        return sp_expression_type(text, at + 2, partner(text, at + 1)).traits &
-               (ANY_INTEGER | UNKNOWN);
-    return !sp_word_in(word(text, at), "mul normalize") || is_plain_scalar(text, at, 0) ||
-           is_plain_scalar(text, at, 1);
+        return sp_argument_traits(text, at + 1) & (ANY_INTEGER | UNKNOWN);
+    return !sp_word_in(word(text, at), "mul normalize") ||
+           component_count(sp_argument_type(text, at + 1, 0)) == 1 ||
+           component_count(sp_argument_type(text, at + 1, 1)) == 1;
 }
 
 static void expand_call(Text *text, int at)

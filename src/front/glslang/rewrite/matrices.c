@@ -104,20 +104,33 @@ void sp_apply_intrinsics_by_rows(Text *text)
             apply_by_rows(text, at);
 }
 
+/* glslang crashes on `m._11_22 = s`, where s is a scalar variable. */
+static void spread_assigned_scalar(Text *text, int swizzle)
+{
+    int start = sp_operand_start(text, swizzle - 1), value = swizzle + 2;
+    int end = sp_operand_end(text, value);
+    const char *vector = sp_type_name(text, sp_expression_type(text, start, swizzle + 1));
+    if (vector && is_mark(text, end, ",;)") &&
+        is_matrix(sp_expression_type(text, start, swizzle - 1)) &&
+        component_count(sp_expression_type(text, value, end)) == 1)
+        sp_wrap(text, value, end, sp_arena_printf(text->arena, "%s (", vector), ")");
+}
+
 /* glslang assigns to m._m03_m13_m23, but reads only those that make up one whole row. */
 void sp_split_matrix_swizzles(Text *text)
 {
     for (int at = 0; at < text->count; at++) {
         const char *swizzle = word(text, at);
-        if (*swizzle != '_' || !is(text, at - 1, ".") || !strchr(swizzle + 1, '_') ||
-            is(text, at + 1, "="))
+        if (*swizzle != '_' || !is(text, at - 1, ".") || !strchr(swizzle + 1, '_'))
             continue;
+        if (is(text, at + 1, "="))
+            spread_assigned_scalar(text, at);
         int start = sp_operand_start(text, at - 1);
         const char *vector = sp_type_name(text, sp_expression_type(text, start, at + 1));
         if (!vector || !is_matrix(sp_expression_type(text, start, at - 1)) ||
             sp_is_assignment(text, at + 1) || sp_has_effects(text, start, at))
             continue;
-        sp_insert(text, start, at, "%s (", vector);
+        sp_insert(text, start, start, "%s (", vector);
         for (const char *next; *swizzle; swizzle = next) {
             next = strchrnul(swizzle + 1, '_');
             sp_insert(text, at, at, "%.*s %s", (int)(next - swizzle), swizzle, *next ? "," : ")");

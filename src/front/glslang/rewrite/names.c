@@ -92,8 +92,18 @@ static Type record_type(int brace)
 static void declare_struct(Text *text, int keyword)
 {
     int brace = sp_find_mark(text, keyword, "{;");
-    if (is_name(text, keyword + 1) && sp_block_keyword(text, brace) == keyword)
+    if (sp_block_keyword(text, brace) != keyword)
+        return;
+    if (is_name(text, keyword + 1))
         declare(text, TYPE_NAME, keyword + 1, keyword, record_type(brace));
+    for (int at = keyword; at <= keyword + 1; at++)
+        if (!sp_map_get(&text->names->bodies, sp_key(position_of(text, at), 0)))
+            sp_map_put(&text->names->bodies, sp_key(position_of(text, at), 0), (uint64_t)brace + 1);
+}
+
+int sp_struct_body(Text *text, uint32_t position)
+{
+    return (int)sp_map_get(&sp_names(text)->bodies, sp_key(position, 0)) - 1;
 }
 
 static void declare_list(Text *text, int type_start, Type type, int name)
@@ -154,7 +164,7 @@ void sp_forget_names(Text *text)
         return;
     SP_VEC_FREE(text->names->all);
     sp_map_free(&text->names->latest);
-    sp_map_free(&text->names->effects);
+    sp_map_free(&text->names->bodies);
     free(text->names);
     text->names = NULL;
 }

@@ -18,8 +18,7 @@ typedef struct {
 struct Names {
     SP_VEC(Declaration) all; /* in the order of their names */
     SpMap latest;            /* from a name to an index, plus 1 */
-    SpMap effects;           /* from a function's name to what it writes; made on demand */
-    bool has_effects;
+    SpMap bodies;            /* from a position in a struct's head to its brace, plus 1 */
 };
 
 /* Valid until the next commit. */
@@ -50,11 +49,13 @@ Type sp_type_at(Text *text, int at);
 int sp_array_length(Text *text, int open);
 /* For the brace of a struct, class, cbuffer, tbuffer or namespace, that keyword; or NONE. */
 int sp_block_keyword(const Text *text, int brace);
+/* The brace of the struct that the tree has at the position, or NONE. */
+int sp_struct_body(Text *text, uint32_t position);
 bool sp_is_struct_body(const Text *text, int brace);
 /* The brace of the function whose parameters open at `open`, or NONE for a prototype. */
 int sp_function_body(const Text *text, int open);
 
-/* expressions.c */
+/* extents.c */
 
 /* The token after the unary expression that starts at `at`. */
 int sp_operand_end(Text *text, int at);
@@ -65,13 +66,17 @@ int sp_product_start(Text *text, int end);
 bool sp_is_cast(Text *text, int open);
 /* Whether `at` is the name in a call of a function that the shader does not declare. */
 bool sp_calls_intrinsic(Text *text, int at);
-/* Commas combine types as operators do, which suits the arguments of most intrinsics. */
+
+/* typing.c */
+
+/* These two give NULL where the tree has none. */
+const HlslSpan *sp_span_of(const Text *text, int start, int end);
+const HlslExpr *sp_call_at(const Text *text, int at);
 Type sp_expression_type(Text *text, int start, int end);
 /* Without traits if there is no such argument. */
 Type sp_argument_type(Text *text, int open, int index);
-
-/* effects.c */
-
+/* Those of all the arguments together. */
+unsigned sp_argument_traits(Text *text, int open);
 bool sp_is_assignment(const Text *text, int at);
 /* Whether evaluating the range twice, or not at all, could change anything. */
 bool sp_has_effects(Text *text, int start, int end);

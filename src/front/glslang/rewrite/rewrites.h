@@ -11,6 +11,8 @@ typedef void Rewrite(Text *text);
 
 /* refusals.c */
 Rewrite sp_refuse_unsupported, sp_refuse_declarations, sp_refuse_calls;
+/* hazards.c */
+Rewrite sp_refuse_hazards;
 /* repeats.c */
 Rewrite sp_refuse_repeated_effects;
 /* spellings.c */
@@ -42,7 +44,11 @@ Rewrite sp_multiply_by_components, sp_apply_intrinsics_by_rows, sp_split_matrix_
 /* intrinsics.c */
 Rewrite sp_rewrite_intrinsics;
 /* arguments.c */
-Rewrite sp_settle_intrinsic_arguments;
+Rewrite sp_settle_intrinsic_arguments, sp_read_arguments_in_order;
+/* doubles.c */
+Rewrite sp_keep_doubles;
+/* push_constants.c */
+Rewrite sp_wrap_push_constants;
 /* buffers.c */
 Rewrite sp_rewrite_buffer_methods, sp_copy_constant_buffers, sp_separate_buffer_types;
 

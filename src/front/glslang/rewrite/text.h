@@ -34,6 +34,7 @@ typedef struct {
     bool damaged; /* the brackets do not match */
     SpMap provided;
     Names *names; /* made on demand, and dropped at each commit */
+    SpTree *tree; /* the result's, once it is read */
     SpDialectOptions options;
     SpRewritten *result;
     SpDiags *messages;
@@ -81,6 +82,12 @@ static inline int partner(const Text *text, int at)
 static inline int parent(const Text *text, int at)
 {
     return at >= 0 && at < text->count ? text->tokens.items[at].parent : NONE;
+}
+
+/* 0 past either end. */
+static inline uint32_t position_of(const Text *text, int at)
+{
+    return at >= 0 && at < text->count ? text->tokens.items[at].position : 0;
 }
 
 void sp_text_read(Text *text, const char *lines);

@@ -1,5 +1,5 @@
-/* Types, as far as the rewrites need them. This is no type checker: a type says what a value may
- * be, and is UNKNOWN where the tokens do not tell. */
+/* Types as the rewrites test them, and as declarations spell them. An expression's is UNKNOWN where
+ * the checker has refused it. */
 #ifndef SHADERPERM_FRONT_GLSLANG_REWRITE_TYPES_H
 #define SHADERPERM_FRONT_GLSLANG_REWRITE_TYPES_H
 
