@@ -108,6 +108,7 @@ static void fuzz_pack(const char *path)
 const FuzzTarget fuzz_targets[] = {
     {"source", "s.usf", fuzz_source},
     {"dialect", "s.hlsl", fuzz_dialect},
+    {"hlsl", "s.hlsl", fuzz_hlsl},
     {"manifest", "m.json", fuzz_manifest},
     {"shadermake", "shaders.cfg", fuzz_shadermake},
     {"unity", "T.shader", fuzz_unity},

@@ -24,6 +24,7 @@ void fuzz_require(bool holds, const char *what);
 void fuzz_require_verdict(bool accepted, SpDiags *diags);
 void fuzz_source(const char *path);
 void fuzz_dialect(const char *path);
+void fuzz_hlsl(const char *path);
 void fuzz_golden(const char *path);
 void fuzz_golden_text(const char *path);
 void fuzz_values(const char *path);
