@@ -22,6 +22,7 @@ struct SpLinkEnd {
 typedef struct {
     const SpLinkEnd *writer;
     const Value *written, *read;
+    bool another_fits; /* so the two may never be used together */
 } Mismatch;
 
 static bool is_new(SpLinks *links, SpHash key)
@@ -129,9 +130,21 @@ static bool compare(const SpLinkEnd *writer, const SpLinkEnd *reader, Mismatch *
         bool matters = written->is_displaced || read->is_displaced || written->is_patch_constant ||
                        reader->shader->vertex;
         if (matters && written->location != read->location && !is_displaced(*mismatch))
-            *mismatch = (Mismatch){writer, written, read};
+            *mismatch = (Mismatch){writer, written, read, false};
     }
     return true;
+}
+
+static bool another_shader_fits(const SpLinks *links, const SpLinkEnd *reader, Mismatch found)
+{
+    SP_EACH (writer, links->writers) {
+        Mismatch mismatch = {0};
+        if ((*writer)->shader != found.writer->shader &&
+            may_feed((*writer)->shader, reader->shader) && compare(*writer, reader, &mismatch) &&
+            !mismatch.writer)
+            return true;
+    }
+    return false;
 }
 
 /* Direct3D wants a domain shader to repeat all the patch constants, so one hull shader that agrees
@@ -147,8 +160,10 @@ static Mismatch find_mismatch(const SpLinks *links, const SpLinkEnd *reader)
             continue;
         if (!may_feed((*writer)->shader, reader->shader) || !compare(*writer, reader, &mismatch))
             continue;
-        if (is_displaced(mismatch))
+        if (is_displaced(mismatch)) {
+            mismatch.another_fits = another_shader_fits(links, reader, mismatch);
             return mismatch;
+        }
         one_agrees |= !mismatch.writer;
         found = found.writer ? found : mismatch;
     }
@@ -159,10 +174,14 @@ static void report(const SpShader *reader, Mismatch mismatch, SpDiags *diags)
 {
     const SpShader *writer = mismatch.writer->shader;
     const Value *written = mismatch.written;
-    SpDiag *diag =
-        sp_diag(diags, SP_SHADER_ERROR, reader->place,
-                "'%s' reads %s at location %d, but '%s' writes it at %d", reader->name,
-                written->semantic, mismatch.read->location, writer->name, written->location);
+    SpDiag *diag = sp_diag(
+        diags,
+        mismatch.another_fits && reader->options.front_end_kind == SP_FRONT_NATIVE &&
+                !reader->options.warnings_as_errors
+            ? SP_WARNING
+            : SP_SHADER_ERROR,
+        reader->place, "'%s' reads %s at location %d, but '%s' writes it at %d", reader->name,
+        written->semantic, mismatch.read->location, writer->name, written->location);
     diag->shader = sp_arena_strdup(sp_diags_arena(diags), reader->name);
     if (is_displaced(mismatch))
         sp_diag_note(diags, diag, writer->place,
