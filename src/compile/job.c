@@ -85,17 +85,15 @@ static bool finish_module(Run *run, SpModule *module)
     const SpCompileOptions *options = &run->job->options;
     if (options->debug)
         sp_attach_listing(module, run->job->text);
-    sp_write_canonical_with_semantics(module, &run->binary);
+    sp_module_free(run->module);
+    run->module = sp_canonical_with_semantics(module);
+    sp_module_write(run->module, &run->binary);
     uint32_t versions[] = {options->vulkan_version, options->glsl_version, options->msl_version,
                            options->for_ios};
     SpHash hash = sp_hash(run->binary.data, run->binary.size);
     hash = sp_hash_field(hash, "versions", versions, sizeof versions);
     run->result->module_hash =
         sp_hash_field(hash, "shifts", options->binding_shift, sizeof options->binding_shift);
-    sp_module_free(run->module);
-    run->module = sp_module_read(&run->binary);
-    if (!run->module)
-        return false;
     if (options->vulkan_version == 10 && sp_uses_subgroups(run->module)) {
         sp_buf_puts(&run->reason, "wave intrinsics need a \"vulkan_version\" of 1.1");
         return false;

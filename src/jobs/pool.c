@@ -84,7 +84,6 @@ SpPool *sp_pool_new(const SpWorkerLimits *limits)
         errno = error;
         return NULL;
     }
-    sp_worker_warm_up();
     return pool;
 }
 
@@ -174,6 +173,7 @@ bool sp_pool_submit(SpPool *pool, const SpJob *job, size_t tag)
         ticket.slot++;
     pool->slots[ticket.slot] = (Slot){tag, ticket.serial};
     pool->busy_count++;
+    sp_worker_warm_up(job);
     sp_buf_truncate(&pool->bytes, 0);
     sp_job_encode(job, &pool->bytes);
     return sp_record_write(file_of_slot(pool, ticket), 0, &pool->bytes) &&

@@ -10,11 +10,12 @@ double sp_worker_clock_limit(const SpWorkerLimits *limits)
     return 600 + 20 * limits->seconds;
 }
 
-void sp_worker_warm_up(void)
+void sp_worker_warm_up(const SpJob *job)
 {
     static bool is_warm;
-    if (!is_warm)
-        sp_job_warm_up();
+    if (is_warm || job->options.front_end_kind == SP_FRONT_NATIVE)
+        return;
+    sp_job_warm_up();
     is_warm = true;
 }
 
@@ -23,6 +24,7 @@ static void run_job(SpOsFile slot, const SpWorkerLimits *limits, SpBuf *bytes)
     SpJob job;
     if (!sp_record_read(slot, 0, bytes) || !sp_job_decode(bytes, &job))
         sp_os_exit(SP_WORKER_CANNOT_TRANSFER);
+    sp_worker_warm_up(&job);
     SpResult result = {0};
     sp_os_limit_time(limits->seconds, sp_worker_clock_limit(limits));
     errno = 0;
@@ -46,7 +48,6 @@ static void work(const void *input, size_t size, SpOsFile reply)
         size == sizeof *setup ? sp_os_map(setup->files[SP_TAKEN_FILE], SP_TAKEN_FILE_SIZE) : NULL;
     if (!tickets)
         sp_os_exit(SP_WORKER_CANNOT_TRANSFER);
-    sp_worker_warm_up();
     sp_os_limit_memory(setup->limits.mebibytes);
     SpTicket *taken = &tickets[setup->index];
     SpBuf bytes = {0};

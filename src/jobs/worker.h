@@ -33,8 +33,9 @@ typedef struct {
 /* Its input is an SpWorkerSetup. It replies with the ticket of each job that it finishes. */
 extern const SpOsTask sp_worker_task;
 
-/* Pays for the libraries' first use, unless this process or the one it was forked from has. */
-void sp_worker_warm_up(void);
+/* Pays for glslang's first use if the job needs it, unless this process or the one it was forked
+ * from has. */
+void sp_worker_warm_up(const SpJob *job);
 /* How long a job may take by the clock, which matters only when it is stuck without running. */
 double sp_worker_clock_limit(const SpWorkerLimits *limits);
 

@@ -14,8 +14,9 @@ typedef struct {
     SpId *new_ids;   /* by old id; 0 while unreached */
     bool *is_global; /* by old id */
     Insts numbered;  /* the definition of each new id, from 1 */
+    Insts emitted;
     SpMap by_content;
-    SP_VEC(uint32_t) words;
+    SP_VEC(uint32_t) content;
 } Writer;
 
 static void number(Writer *writer, const SpInst *inst)
@@ -26,11 +27,7 @@ static void number(Writer *writer, const SpInst *inst)
 
 static void emit(Writer *writer, const SpInst *inst)
 {
-    SP_RESERVE(writer->words, inst->count);
-    uint32_t *out = writer->words.items + writer->words.count;
-    for (uint32_t i = 0; i < inst->count; i++)
-        out[i] = inst->is_id[i] ? writer->new_ids[inst->words[i]] : inst->words[i];
-    writer->words.count += inst->count;
+    SP_PUSH(writer->emitted, inst);
 }
 
 /* The optimiser may or may not find an equal one to reuse, depending on what dead code made. */
@@ -43,10 +40,10 @@ static bool is_shareable(const Writer *writer, const SpInst *inst)
 
 static bool reuse_equal(Writer *writer, const SpInst *inst)
 {
-    size_t start = writer->words.count;
-    emit(writer, inst);
-    SpHash key = sp_hash(writer->words.items + start, inst->count * sizeof(uint32_t));
-    writer->words.count = start;
+    writer->content.count = 0;
+    for (uint32_t i = 0; i < inst->count; i++)
+        SP_PUSH(writer->content, inst->is_id[i] ? writer->new_ids[inst->words[i]] : inst->words[i]);
+    SpHash key = sp_hash(writer->content.items, inst->count * sizeof(uint32_t));
     writer->new_ids[inst->result] = (SpId)sp_map_get(&writer->by_content, key);
     if (!writer->new_ids[inst->result])
         sp_map_put(&writer->by_content, key, writer->numbered.count + 1);
@@ -248,7 +245,7 @@ static void emit_globals(Writer *writer, size_t global_count, SpvOp op)
     }
 }
 
-static void write_canonical(const SpModule *module, bool keeps_semantics, SpBuf *binary)
+static SpModule *copy_canonical(const SpModule *module, bool keeps_semantics)
 {
     Writer writer = {.module = module,
                      .keeps_semantics = keeps_semantics,
@@ -276,24 +273,25 @@ static void write_canonical(const SpModule *module, bool keeps_semantics, SpBuf 
         if (inst->op != SpvOpNop)
             emit(&writer, inst);
 
-    uint32_t header[] = {SpvMagicNumber, module->version, module->generator,
-                         (uint32_t)writer.numbered.count + 1, 0};
-    sp_buf_truncate(binary, 0);
-    sp_buf_add(binary, header, sizeof header);
-    sp_buf_add(binary, writer.words.items, writer.words.count * sizeof(uint32_t));
+    SpModule *copy = sp_module_copy(module, writer.emitted.items, writer.emitted.count,
+                                    writer.new_ids, writer.numbered.count + 1);
     free(writer.new_ids);
     free(writer.is_global);
     SP_VEC_FREE(writer.numbered);
-    SP_VEC_FREE(writer.words);
+    SP_VEC_FREE(writer.emitted);
+    SP_VEC_FREE(writer.content);
     sp_map_free(&writer.by_content);
+    return copy;
 }
 
 void sp_write_canonical(const SpModule *module, SpBuf *binary)
 {
-    write_canonical(module, false, binary);
+    SpModule *copy = copy_canonical(module, false);
+    sp_module_write(copy, binary);
+    sp_module_free(copy);
 }
 
-void sp_write_canonical_with_semantics(const SpModule *module, SpBuf *binary)
+SpModule *sp_canonical_with_semantics(const SpModule *module)
 {
-    write_canonical(module, true, binary);
+    return copy_canonical(module, true);
 }

@@ -75,6 +75,17 @@ static size_t count_insts(const uint32_t *words, size_t word_count)
     return at == word_count ? count : 0;
 }
 
+static SpModule *new_module(uint32_t version, uint32_t generator, size_t id_bound)
+{
+    SpArena *arena = sp_arena_new();
+    SpModule *module = SP_NEW(arena, SpModule, 1);
+    *module = (SpModule){.version = version, .generator = generator, .arena = arena};
+    module->ids.count = id_bound;
+    module->ids.capacity = id_bound + 1;
+    module->ids.items = sp_calloc(module->ids.capacity, sizeof(SpIdInfo));
+    return module;
+}
+
 SpModule *sp_module_read(const SpBuf *binary)
 {
     const uint32_t *words = (const uint32_t *)binary->data;
@@ -85,12 +96,8 @@ SpModule *sp_module_read(const SpBuf *binary)
     if (!inst_count)
         return NULL;
 
-    SpArena *arena = sp_arena_new();
-    SpModule *module = SP_NEW(arena, SpModule, 1);
-    *module = (SpModule){.version = words[1], .generator = words[2], .arena = arena};
-    module->ids.count = words[3];
-    module->ids.capacity = words[3] + 1;
-    module->ids.items = sp_calloc(module->ids.capacity, sizeof(SpIdInfo));
+    SpModule *module = new_module(words[1], words[2], words[3]);
+    SpArena *arena = module->arena;
     Reader reader = {
         module, &module->first, SP_NEW(arena, SpInst, inst_count),
         sp_arena_copy(arena, words + HEADER_WORDS, (word_count - HEADER_WORDS) * sizeof *words),
@@ -108,10 +115,35 @@ SpModule *sp_module_read(const SpBuf *binary)
 
 SpModule *sp_module_new(void)
 {
-    SpArena *arena = sp_arena_new();
-    SpModule *module = SP_NEW(arena, SpModule, 1);
-    *module = (SpModule){.version = SPIRV_1_3, .arena = arena};
-    sp_new_id(module);
+    return new_module(SPIRV_1_3, 0, 1);
+}
+
+SpModule *sp_module_copy(const SpModule *from, const SpInst *const *insts, size_t count,
+                         const SpId *new_ids, size_t id_bound)
+{
+    SpModule *module = new_module(from->version, from->generator, id_bound);
+    size_t word_count = 0;
+    for (size_t i = 0; i < count; i++)
+        word_count += insts[i]->count;
+    SpInst *copies = SP_NEW(module->arena, SpInst, count);
+    uint32_t *words = SP_NEW(module->arena, uint32_t, word_count);
+    bool *is_id = SP_NEW(module->arena, bool, word_count);
+    for (size_t i = 0; i < count; i++) {
+        const SpInst *inst = insts[i];
+        for (uint32_t at = 0; at < inst->count; at++) {
+            is_id[at] = inst->is_id[at];
+            words[at] = new_ids && is_id[at] ? new_ids[inst->words[at]] : inst->words[at];
+        }
+        copies[i] = (SpInst){.op = words[0] & SpvOpCodeMask,
+                             .type = inst->type ? words[1] : 0,
+                             .result = inst->result ? words[inst->type ? 2 : 1] : 0,
+                             .count = inst->count,
+                             .words = words,
+                             .is_id = is_id};
+        sp_link_after(module, i ? &copies[i - 1] : NULL, &copies[i]);
+        words += inst->count;
+        is_id += inst->count;
+    }
     return module;
 }
 

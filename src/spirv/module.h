@@ -53,6 +53,10 @@ SP_NEVER_NULL SpModule *sp_module_new(void);
 /* Adds an instruction that lives in the module's arena, as the first if `place` is NULL. Returns
  * it. */
 SpInst *sp_link_after(SpModule *module, SpInst *place, SpInst *inst);
+/* A module of copies of these instructions, which are another's. `new_ids` is by old id, or NULL
+ * to keep them. Quicker than writing and reading. The caller frees the result. */
+SP_NEVER_NULL SpModule *sp_module_copy(const SpModule *from, const SpInst *const *insts,
+                                       size_t count, const SpId *new_ids, size_t id_bound);
 /* Replaces the content of `binary`, leaving out removed instructions. */
 void sp_module_write(const SpModule *module, SpBuf *binary);
 /* NULL is allowed. */

@@ -23,7 +23,8 @@ const SpInst *sp_find_held_resource(const SpModule *module);
  * no unused type, constant or capability, and ids and declarations in the order of first use.
  * Semantics are left out, since Vulkan takes them only with an extension. */
 void sp_write_canonical(const SpModule *module, SpBuf *binary);
-void sp_write_canonical_with_semantics(const SpModule *module, SpBuf *binary);
+/* The caller frees the result. */
+SP_NEVER_NULL SpModule *sp_canonical_with_semantics(const SpModule *module);
 /* By its capabilities. */
 bool sp_uses_subgroups(const SpModule *module);
 /* Replaces the content of `binary` with a canonical module as that version of Vulkan takes it. */

@@ -115,25 +115,25 @@ bool sp_uses_subgroups(const SpModule *module)
 
 void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf *binary)
 {
-    uint32_t version = spirv_version(vulkan_version);
-    uint32_t header[] = {SpvMagicNumber, version, module->generator, (uint32_t)module->ids.count,
-                         0};
-    sp_buf_truncate(binary, 0);
-    sp_buf_add(binary, header, sizeof header);
+    SP_VEC(const SpInst *) kept = {0};
     SP_EACH_INST(inst, module)
     {
         if (inst->op != SpvOpNop && !is_semantic(inst))
-            sp_buf_add(binary, inst->words, inst->count * sizeof *inst->words);
+            SP_PUSH(kept, inst);
     }
-    if (vulkan_version < 12)
-        return;
-    SpModule *copy = sp_module_read(binary);
-    move_to_storage_class(copy);
-    SP_EACH_GLOBAL(inst, copy)
-    {
-        if (inst->op == SpvOpEntryPoint)
-            list_globals(copy, inst);
+    SpModule *copy = sp_module_copy(module, kept.items, kept.count, NULL, module->ids.count);
+    SP_VEC_FREE(kept);
+    copy->version = spirv_version(vulkan_version);
+    if (vulkan_version < 12) {
+        sp_module_write(copy, binary);
+    } else {
+        move_to_storage_class(copy);
+        SP_EACH_GLOBAL(inst, copy)
+        {
+            if (inst->op == SpvOpEntryPoint)
+                list_globals(copy, inst);
+        }
+        sp_write_canonical(copy, binary);
     }
-    sp_write_canonical(copy, binary);
     sp_module_free(copy);
 }
