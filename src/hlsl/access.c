@@ -248,7 +248,7 @@ const char *hlsl_why_read_only(HlslChecker *c, const HlslExpr *expr)
     case EXPR_SWIZZLE:
         return repeats_a_lane(expr) ? "it names a component twice" : hlsl_why_read_only(c, whole);
     case EXPR_INDEX:
-        if (expr->count == 1)
+        if (expr->count <= 1)
             break;
         if (whole->type->kind != TYPE_OBJECT)
             return hlsl_why_read_only(c, whole);

@@ -350,7 +350,7 @@ HlslVariable *hlsl_new_block(HlslChecker *c, const char *name, HlslObjectKind ki
 void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter);
 void hlsl_check_register(HlslChecker *c, const HlslVariable *variable);
 HlslType *hlsl_new_record(HlslChecker *c, HlslTypeKind kind, const char *name, uint32_t position);
-void hlsl_add_field(HlslChecker *c, const HlslType *record, HlslVariable *field);
+void hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field);
 const HlslType *hlsl_parse_struct(HlslChecker *c);
 /* From the base or the opening brace on. */
 void hlsl_parse_struct_body(HlslChecker *c, const HlslType *type);

@@ -193,7 +193,7 @@ void hlsl_skip_brackets(HlslChecker *c)
         SpSet when = is_bracket ? sp_and(c->space, c->now.set, token->when) : SP_NONE;
         if (when && token->code == opener) {
             HLSL_PUSH(c, open, when);
-        } else if (when) {
+        } else if (when && open.count) {
             if (when != SP_LAST(open) && hlsl_holds(c, when))
                 hlsl_holds(c, SP_LAST(open));
             open.count--;

@@ -44,10 +44,11 @@ static HlslArguments arguments_of(HlslChecker *c, const HlslType *type, SpAtom n
 {
     HlslArguments arguments = {0};
     const char *text = hlsl_text(c, name);
+    bool is_object = type->kind == TYPE_OBJECT;
     for (const HlslType *at = type; at && at->kind == TYPE_STRUCT; at = at->record->base)
         if (at->record->instance && at->record->instance->of->name == name)
             return at->record->instance->arguments;
-    if (type->kind == TYPE_OBJECT && !strcmp(text, type->object->name)) {
+    if (is_object && !strcmp(text, type->object->name)) {
         if (type->element)
             HLSL_PUSH(c, arguments, (HlslArgument){.type = type->element});
         HLSL_PUSH(c, arguments, number(type->length));

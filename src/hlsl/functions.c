@@ -92,9 +92,9 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
     function->is_in_namespace = home != c->global;
     function->result.qualifiers = specifiers.qualifiers;
     function->result.attributes = specifiers.attributes;
+    function->owner = (home->kind == SCOPE_TEMPLATE ? home->parent : home)->record;
     for (const HlslScope *scope = home; scope; scope = scope->parent)
         function->is_instance |= scope->kind == SCOPE_TEMPLATE;
-    function->owner = (home->kind == SCOPE_TEMPLATE ? home->parent : home)->record;
     if (function->owner && !(specifiers.qualifiers & QUALIFIER_STATIC))
         function->self = hlsl_new_variable(c, "this", function->owner, STORAGE_THIS, name.position);
     return function;

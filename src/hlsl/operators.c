@@ -88,6 +88,7 @@ static const HlslType *operating_type(HlslChecker *c, HlslOperator op, const Hls
 {
     bool are_like_enums = a == b && a->kind == TYPE_ENUM && hlsl_is_comparison(op);
     bool are_numbers = are_like_enums || (is_operand(a) && is_operand(b));
+    bool has_matrix = a->kind == TYPE_MATRIX || b->kind == TYPE_MATRIX;
     const HlslType *shape = !are_numbers                ? NULL
                             : !is_compound              ? common_shape(a, b)
                             : hlsl_shape_converts(b, a) ? a
@@ -97,8 +98,7 @@ static const HlslType *operating_type(HlslChecker *c, HlslOperator op, const Hls
         advice = "; it needs integers";
     else if (shape)
         return hlsl_with_scalar(shape, operating_scalar(op, a->scalar, b->scalar));
-    else if (are_numbers && op == HLSL_MULTIPLY &&
-             (a->kind == TYPE_MATRIX || b->kind == TYPE_MATRIX))
+    else if (are_numbers && op == HLSL_MULTIPLY && has_matrix)
         advice = "; '*' works by component, and mul() gives the matrix product";
     hlsl_error(c, position, "'%s%s' cannot be applied to a '%s' and a '%s'%s", spelling_of(op),
                is_compound ? "=" : "", HLSL_NAME(a), HLSL_NAME(b), advice);

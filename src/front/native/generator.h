@@ -563,7 +563,7 @@ typedef struct {
     uint32_t count;
 } GenIntrinsic;
 
-const GenValue *gen_intrinsic(Gen *g, const HlslExpr *call);
+const GenValue *gen_intrinsic(Gen *g, const HlslExpr *expr);
 SpId gen_argument(Gen *g, const GenIntrinsic *call, uint32_t index);
 void gen_give(Gen *g, const GenIntrinsic *call, uint32_t index, SpId id);
 /* For an intrinsic on scalars and vectors: runs it on each row of a matrix. */
@@ -619,7 +619,7 @@ const GenPlace *gen_payload(Gen *g, const HlslType *type, SpvStorageClass storag
 
 void gen_find_live(Gen *g);
 /* Notes what a live instruction needs of the device and of the stage. */
-void gen_note_requirements(Gen *g, GenEntry *entry, const GenInst *inst);
+void gen_note_requirements(Gen *g, GenEntry *entry, const GenInst *live);
 /* The capabilities and extensions. */
 GenList gen_list_requirements(Gen *g);
 /* Links all that is live into the module. */

@@ -31,7 +31,7 @@ static void follow(Marker *marker, GenInst *live)
     GenBlock *block = live->block;
     if (block)
         mark_region(marker, block->region);
-    if (inst->op == SpvOpPhi)
+    if (block && inst->op == SpvOpPhi)
         mark_region(marker, block->opens && block->opens->is_loop ? block->opens : block->closes);
     for (GenInst *store = inst->op == SpvOpVariable ? live->next_store : NULL; store;
          store = store->next_store)

@@ -98,10 +98,10 @@ const GenPlace *gen_memory_lane(Gen *g, const GenPlace *whole, unsigned lane)
 SpId gen_access(Gen *g, const GenPlace *place, SpId pointee)
 {
     uint32_t operands[2 * HLSL_MAX_TYPE_DEPTH], *first = operands + SP_COUNT_OF(operands);
+    if (!place->parent)
+        return gen_resolve(g, place->index);
     for (const GenPlace *step = place; step; step = step->parent)
         *--first = gen_resolve(g, step->index);
-    if (!place->parent)
-        return *first;
     SpId pointer = gen_pure(g, SpvOpAccessChain, gen_pointer_type(g, place->storage, pointee), 0,
                             (size_t)(operands + SP_COUNT_OF(operands) - first), first);
     return gen_mark_nonuniform(g, pointer, place->nonuniform);

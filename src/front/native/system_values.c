@@ -8,6 +8,7 @@
 enum { VS = 1, HS = 2, DS = 4, GS = 8, PS = 16, CS = 32, AS = 64, MS = 128 };
 enum { GROUPS = CS | AS | MS, GEOMETRY = VS | HS | DS | GS | MS };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads best
 typedef struct {
     const char *name; /* a semantic in capitals, or what vk::builtin takes */
     SpvBuiltIn built_in;
