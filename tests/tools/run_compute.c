@@ -1,19 +1,28 @@
-/* Runs one group of a compute shader on Vulkan's first device, so that tests can see values.
+/* Runs one group of each compute shader on Vulkan's first device, so that tests can see values.
  *
- *     run_compute MODULE.spv
+ *     run_compute [--bits] MODULE.spv...
  *
- * b0 and t0 hold the floats 0, 1, 2 and so on. u0 and u1 start as zeros. Prints the words of u0. */
+ * b0, t0 and t1 hold the floats 0, 1, 2 and so on. u0 and u1 start as zeros. Prints a line for each
+ * module, with the floats of u0. With --bits the inputs hold noise, and the line has the words of
+ * u0 and u1 in hexadecimal. */
 #include "base/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <vulkan/vulkan.h>
 
-enum { WORDS = 1024, BUFFERS = 4, RESULT = 2 };
+enum { WORDS = 1024, BUFFERS = 5, RESULT = 3 };
+
+typedef union {
+    float real;
+    uint32_t bits;
+} Word;
 
 static const VkDescriptorSetLayoutBinding bindings[BUFFERS] = {
     {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     {100, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
+    {101, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     {300, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     {301, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
 };
@@ -37,25 +46,31 @@ static VkDevice open_device(void)
     uint32_t count = 1;
     CHECK(vkCreateInstance(INFO(VkInstanceCreateInfo, INSTANCE_CREATE_INFO,
                                 .pApplicationInfo = INFO(VkApplicationInfo, APPLICATION_INFO,
-                                                         .apiVersion = VK_API_VERSION_1_1)),
+                                                         .apiVersion = VK_API_VERSION_1_2)),
                            NULL, &instance));
     if (vkEnumeratePhysicalDevices(instance, &count, &physical) < 0 || !count)
         check(VK_ERROR_INITIALIZATION_FAILED, "vkEnumeratePhysicalDevices");
     const VkDeviceQueueCreateInfo *queue = INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO,
                                                 .queueCount = 1, .pQueuePriorities = &(float){1});
+    VkPhysicalDeviceFeatures2 *features =
+        INFO(VkPhysicalDeviceFeatures2, PHYSICAL_DEVICE_FEATURES_2,
+             .pNext = INFO(VkPhysicalDeviceVulkan11Features, PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                           .pNext = INFO(VkPhysicalDeviceVulkan12Features,
+                                         PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = NULL)));
+    vkGetPhysicalDeviceFeatures2(physical, features);
     CHECK(vkCreateDevice(physical,
-                         INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
-                              .pQueueCreateInfos = queue),
+                         INFO(VkDeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = features,
+                              .queueCreateInfoCount = 1, .pQueueCreateInfos = queue),
                          NULL, &device));
     return device;
 }
 
 /* A software device has one type of memory, which the host sees. */
-static void *bind_buffer(VkDevice device, VkDescriptorSet set, int index)
+static Word *bind_buffer(VkDevice device, VkDescriptorSet set, int index)
 {
     VkDescriptorBufferInfo range = {.range = WORDS * sizeof(float)};
     VkDeviceMemory memory;
-    float *words;
+    Word *words;
     CHECK(vkCreateBuffer(
         device,
         INFO(VkBufferCreateInfo, BUFFER_CREATE_INFO, .size = range.range,
@@ -66,8 +81,6 @@ static void *bind_buffer(VkDevice device, VkDescriptorSet set, int index)
         NULL, &memory));
     CHECK(vkBindBufferMemory(device, range.buffer, memory, 0));
     CHECK(vkMapMemory(device, memory, 0, range.range, 0, (void **)&words));
-    for (int i = 0; i < WORDS; i++)
-        words[i] = index < RESULT ? (float)i : 0;
     vkUpdateDescriptorSets(device, 1,
                            INFO(VkWriteDescriptorSet, WRITE_DESCRIPTOR_SET, .dstSet = set,
                                 .dstBinding = bindings[index].binding, .descriptorCount = 1,
@@ -149,22 +162,60 @@ static void dispatch(VkDevice device, VkPipeline pipeline, VkPipelineLayout layo
     CHECK(vkQueueWaitIdle(queue));
 }
 
+/* Read as floats of any width, these bits are never NaN, infinite or denormal. */
+static uint32_t noise(uint32_t place)
+{
+    uint32_t bits = (place + 1) * 2654435761u;
+    return ((bits ^ bits >> 15) * 2246822519u & 0x8fff8fffu) | 0x30003000u;
+}
+
+static void fill(Word *const *buffers, bool shows_bits)
+{
+    for (uint32_t index = 0; index < BUFFERS; index++)
+        for (uint32_t i = 0; i < WORDS; i++)
+            buffers[index][i] = index >= RESULT ? (Word){.bits = 0}
+                                : shows_bits    ? (Word){.bits = noise(index * WORDS + i)}
+                                                : (Word){.real = (float)i};
+}
+
+static void print(Word *const *buffers, bool shows_bits)
+{
+    for (int i = 0; i < (shows_bits ? 2 * WORDS : WORDS); i++) {
+        Word word = buffers[RESULT + i / WORDS][i % WORDS];
+        if (shows_bits)
+            printf("%x ", word.bits);
+        else
+            printf("%.9g ", word.real);
+    }
+    /* If the driver crashes, the count of lines tells on which module. */
+    if (puts("") < 0 || fflush(stdout))
+        _Exit(1);
+}
+
 int main(int count, char **arguments)
 {
-    SpBuf code = {0};
-    if (count != 2 || !sp_read_file(arguments[1], 1 << 24, &code)) {
-        fputs("usage: run_compute MODULE.spv\n", stderr);
+    bool shows_bits = count > 1 && !strcmp(arguments[1], "--bits");
+    if (count < 2 + shows_bits) {
+        fputs("usage: run_compute [--bits] MODULE.spv...\n", stderr);
         return 2;
     }
     VkDevice device = open_device();
     VkPipelineLayout layout;
     VkDescriptorSet set = make_set(device, &layout);
-    const float *buffers[BUFFERS];
+    Word *buffers[BUFFERS];
     for (int i = 0; i < BUFFERS; i++)
         buffers[i] = bind_buffer(device, set, i);
-    dispatch(device, make_pipeline(device, layout, &code), layout, set);
-    for (int i = 0; i < WORDS; i++)
-        printf("%.9g\n", buffers[RESULT][i]);
+    for (int i = 1 + shows_bits; i < count; i++) {
+        SpBuf code = {0};
+        if (!sp_read_file(arguments[i], 1 << 24, &code)) {
+            fprintf(stderr, "cannot read %s\n", arguments[i]);
+            _Exit(2);
+        }
+        fill(buffers, shows_bits);
+        dispatch(device, make_pipeline(device, layout, &code), layout, set);
+        print(buffers, shows_bits);
+        sp_buf_free(&code);
+    }
     /* The driver's objects go with the process. */
-    _Exit(fflush(stdout) != 0);
+    _Exit(0);
 }

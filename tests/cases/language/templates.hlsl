@@ -1,0 +1,44 @@
+// case functions
+// gives: 3 3.5 -1 24 7
+template <typename T> T half_of(T x) { return x / 2; }
+template <> bool half_of<bool>(bool x) { return !x; }
+template <int N> int factorial() { return N * factorial<N - 1>(); }
+template <> int factorial<0>() { return 1; }
+template <typename T, int N> T total(vector<T, N> v) { T sum = 0; for (int i = 0; i < N; i++) sum += v[i]; return sum; }
+void test() { put(half_of(iz + 7)); put(half_of(z + 7)); put(half_of(true) - 1); put(factorial<4>()); put(total(int3(1, 2, iz + 4))); }
+
+// case structs
+// gives: 1 2 3 5 8 2.5
+template <typename T, typename U = int> struct Kind { static const int id = 1; };
+template <typename T> struct Kind<T, T> { static const int id = 2; };
+template <> struct Kind<bool, float> { static const int id = 3; };
+template <typename T, uint N> struct Stack {
+    T items[N]; uint size;
+    void push(T x) { items[size++] = x; }
+    template <typename R> R top() { return (R)items[size - 1]; }
+};
+template <int N> struct Fib { static const int value = Fib<N - 1>::value + Fib<N - 2>::value; };
+template <> struct Fib<1> { static const int value = 1; };
+template <> struct Fib<0> { static const int value = 0; };
+void test() {
+    put(Kind<float>::id); put(Kind<int>::id); put(Kind<bool, float>::id);
+    Stack<float, 3> s; s.size = uz; s.push(2.5); s.push(5.5);
+    put(s.top<int>()); put(Fib<6>::value); put(s.items[0]);
+}
+
+// case operators
+// gives: 4 6 1 6 13 3
+struct Pair {
+    float a, b;
+    Pair operator+(Pair o) { Pair r = { a + o.a, b + o.b }; return r; }
+    bool operator<(Pair o) { return a < o.a; }
+    float operator[](int i) { return i ? b : a; }
+    float operator()(float x, float y) { return a * x + b * y; }
+    float operator*(float k) { return a * k; }
+};
+void test() { Pair p = { z + 1, 2 }, q = { 3, 4 }, s = p + q; put(s.a); put(s.b); put(p < q); put(s[iz + 1]); put(p(3, 5)); put(p * 3); }
+
+// case need-2021
+// keys: "hlsl_version": 2018
+template <typename T> T same(T x) { return x; } // error: 2021
+void test() { put(same(1)); } // error: same
