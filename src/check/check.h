@@ -7,7 +7,12 @@
 #include "jobs/compiler.h"
 #include "prove/facts.h"
 
+/* Whether every distinct source is compiled, or the family is followed as a whole. */
+typedef enum { SP_METHOD_MODULES, SP_METHOD_FAMILY, SP_METHOD_EITHER } SpMethod;
+extern const char *const sp_method_names[SP_METHOD_EITHER];
+
 typedef struct {
+    SpMethod method;
     SpSelection selection;
     SpSliceOptions slicing;
     SpCompilerOptions compiling;
@@ -24,6 +29,7 @@ typedef struct {
     const SpRead *read;         /* or NULL */
     const char *claim;          /* in words: "GBufferD.rgb equals Emissive" */
     SpVerdict verdict;
+    SpMethod method;
     SpSet checked, failing; /* selected permutations; those that are unknown fail too */
     bool has_permutations;  /* a contract's `when` holds for a valid one, selected or not */
     bool lacks_module;      /* it is unknown for no other reason than a compile error */

@@ -48,8 +48,13 @@ typedef struct SpChecker {
     SP_VEC(SpSubject *) extra_writers; /* parts of writers, compiled only for a read */
 } SpChecker;
 
-/* check.c */
+/* subject.c */
 
+/* Borrows the slice. */
+SpSubject *sp_subject_new(SpSlice *slice);
+void sp_subject_free(SpSubject *subject);
+/* Plans the subject's claims for each class, and has the batch bring the facts. */
+void sp_subject_ask(SpSubject *subject, SpBatch *batch);
 /* Takes a family of a writer, compiles what is selected, and adds it to the extra writers. NULL if
  * that is too many variants. */
 const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family);

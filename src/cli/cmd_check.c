@@ -124,6 +124,7 @@ static void document_result(SpCall *call, cJSON *list, const SpShaderCheck *shad
                                         : "rule");
     sp_json_add_string(object, "claim", result->claim);
     sp_json_add_string(object, "verdict", sp_verdict_names[result->verdict]);
+    sp_json_add_string(object, "method", sp_method_names[result->method]);
     sp_json_add_count(object, "checked", result->checked_count);
     sp_json_add_count(object, "failing", result->failing_count);
     sp_json_add_count(object, "unknown", result->unknown_count);
@@ -208,9 +209,17 @@ static void summarise(SpCall *call, const SpCheck *check)
     sp_buf_free(&line);
 }
 
+static SpMethod chosen_method(SpCall *call)
+{
+    const char *name = sp_flag(call, "--method");
+    return name ? sp_flag_choice(call, "--method", name, sp_method_names, SP_METHOD_EITHER)
+                : SP_METHOD_EITHER;
+}
+
 static void run(SpCall *call)
 {
-    SpCheckOptions options = {.selection = sp_call_selection(call),
+    SpCheckOptions options = {.method = chosen_method(call),
+                              .selection = sp_call_selection(call),
                               .slicing = sp_call_slice_options(call),
                               .compiling = sp_call_compiler_options(call),
                               .lists_contents = sp_flag(call, "--show")};
@@ -236,6 +245,9 @@ static void run(SpCall *call)
 
 static const SpFlag flags[] = {
     {"--show", .help = "also print what each channel holds, and under which condition"},
+    {"--method", .value = "modules|family",
+     .help = "compile every distinct source, or follow the whole family at once; by default the "
+             "former up to --max-variants"},
     {0},
 };
 

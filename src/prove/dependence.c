@@ -142,8 +142,10 @@ static void add_marks(const Terms *terms, Term lane, Role role, Parts *parts)
 static void follow_marks(Prover *prover, const SpQuery *query, const Name *name, Dependence *found)
 {
     Terms *terms = &prover->terms;
-    Machine machine = {
-        .terms = terms, .module = prover->compiled->unoptimised, .marked = name->holder->result};
+    const SpModule *module = prover->compiled->unoptimised;
+    bool *holders = SP_NEW(prover->arena, bool, module->ids.count);
+    holders[name->holder->result] = true;
+    Machine machine = {.terms = terms, .module = module, .marked = holders};
     sp_machine_run(&machine);
     TermList plain = {0}, marked = {0};
     Parts parts;

@@ -165,14 +165,14 @@ static void pass_arguments(Machine *machine, const Function *callee, const SpIns
             Lane *lanes = sp_lanes(machine, inst->result);
             uint32_t count = sp_value_size(machine, argument);
             memcpy(lanes, sp_lanes(machine, argument), count * sizeof *lanes);
-            if (inst->result == machine->marked)
+            if (sp_is_marked(machine, inst))
                 sp_mark_lanes(machine, lanes, count);
             continue;
         }
         Pointer *pointer = sp_pointer(machine, inst->result);
         *pointer = *sp_pointer(machine, argument);
         pointer->is_temporary = false;
-        if (inst->result == machine->marked && pointer->is_tracked) {
+        if (sp_is_marked(machine, inst) && pointer->is_tracked) {
             Lane *lanes = SP_NEW(machine->arena, Lane, sp_lane_count(machine, pointee));
             pointer->is_marked = true;
             sp_load(machine, pointer, pointee, lanes);
@@ -254,7 +254,8 @@ static void run_block(Machine *machine, Block *block)
 {
     machine->state = take(&block->waiting);
     for (const SpInst *inst = block->label->next; machine->state.when; inst = inst->next) {
-        if (++machine->steps > STEP_LIMIT || machine->terms->is_exhausted)
+        if (++machine->steps > (size_t)STEP_LIMIT << machine->extra_effort ||
+            machine->terms->is_exhausted)
             sp_machine_give_up(machine, "it is too large to follow");
         switch (machine->obstacle ? SpvOpUnreachable : inst->op) {
         case SpvOpBranch:
@@ -383,7 +384,8 @@ static void run_loop(Machine *machine, uint32_t header)
     const State *waiting = &machine->function->blocks[header].waiting;
     size_t first_step = machine->steps, open_rounds = 0;
     while (waiting->when && !machine->obstacle) {
-        if (machine->steps > UNROLLING_STEPS || open_rounds == MOST_OPEN_ROUNDS ||
+        if (machine->steps > (size_t)UNROLLING_STEPS << machine->extra_effort ||
+            open_rounds == MOST_OPEN_ROUNDS ||
             (open_rounds >= LEAST_OPEN_ROUNDS && machine->steps - first_step > OPEN_LOOP_STEPS)) {
             summarise_loop(machine, header);
             return;

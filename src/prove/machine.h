@@ -65,7 +65,9 @@ typedef struct {
 typedef struct {
     Terms *terms;
     const SpModule *module;
-    SpId marked; /* a variable or parameter whose assignments leave marks, or 0 */
+    /* By id: the variables and parameters whose assignments leave marks. May be NULL. */
+    const bool *marked;
+    unsigned extra_effort; /* the limits on steps are doubled so many times */
 
     /* Results. */
     const char *obstacle; /* why the run was given up, or NULL */
@@ -87,7 +89,12 @@ typedef struct {
     SpArena *arena;
 } Machine;
 
-/* flow.c. Set terms, module and marked, and zero the rest. */
+static inline bool sp_is_marked(const Machine *machine, const SpInst *holder)
+{
+    return machine->marked && machine->marked[holder->result];
+}
+
+/* flow.c. Set the fields before the results, and zero the rest. */
 void sp_machine_run(Machine *machine);
 void sp_machine_free(Machine *machine);
 void sp_machine_give_up(Machine *machine, const char *obstacle);

@@ -19,7 +19,7 @@ void sp_declare_variable(Machine *machine, const SpInst *variable)
     SpvStorageClass storage = variable->words[3];
     SpId type = sp_pointee(machine->module, variable)->result;
     Pointer *pointer = sp_pointer(machine, variable->result);
-    *pointer = (Pointer){.variable = variable, .is_marked = variable->result == machine->marked};
+    *pointer = (Pointer){.variable = variable, .is_marked = sp_is_marked(machine, variable)};
     if (storage == SpvStorageClassFunction) {
         const char *name = sp_name_of(machine->module, variable->result, SP_WHOLE);
         pointer->start =
