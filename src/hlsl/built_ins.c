@@ -24,6 +24,7 @@ static const Constant constants[] = {
     {"RAY_FLAG_CULL_NON_OPAQUE", 0x80},
     {"RAY_FLAG_SKIP_TRIANGLES", 0x100},
     {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 0x200},
+    {"RAYQUERY_FLAG_NONE", 0},
     {"COMMITTED_NOTHING", 0},
     {"COMMITTED_TRIANGLE_HIT", 1},
     {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
@@ -220,6 +221,8 @@ const char *hlsl_why_refused(const HlslChecker *c, const HlslScope *scope, const
         "EmptyNodeInput", "EmptyNodeOutput", "GetRemainingRecursionLevels", NULL};
     static const char *const direct3d[] = {"FeedbackTexture2D", "GetRenderTargetSample",
         "ProcessIsolineTess", "ProcessQuadTess", "ProcessTriTess", "Process2DQuadTess", NULL};
+    static const char *const newer[] = {"RAYQUERY_FLAG_ALLOW_OPACITY", "RAY_FLAG_FORCE_OMM",
+        "HitObject", NULL};
     // clang-format on
     if (scope == c->vk)
         return "is not supported: the native front end has no inline SPIR-V, buffer pointers or "
@@ -232,6 +235,8 @@ const char *hlsl_why_refused(const HlslChecker *c, const HlslScope *scope, const
         return "is supported only for a variable with an initial value";
     if (starts_with_any(name, old))
         return "is from Direct3D 9; use a texture and a SamplerState";
+    if (starts_with_any(name, newer) || !strcmp(name, "dx"))
+        return "is not supported: it is from shader model 6.9";
     if (starts_with_any(name, graphs))
         return "is not supported: the native front end has no work graphs";
     return starts_with_any(name, direct3d) ? "has no counterpart in Vulkan" : NULL;

@@ -165,6 +165,11 @@ static int compare(HlslChecker *c, const Candidate *a, const Candidate *b)
 {
     if (a->cost != b->cost)
         return a->cost < b->cost ? -1 : 1;
+    /* A method hides its like that `using` brought from a base. */
+    const HlslType *first = a->function ? a->function->owner : NULL,
+                   *second = b->function ? b->function->owner : NULL;
+    if (first && second && first != second)
+        return hlsl_derives_from(first, second) ? -1 : 1;
     return (rank_of(c, a) < rank_of(c, b)) - (rank_of(c, a) > rank_of(c, b));
 }
 

@@ -170,17 +170,24 @@ static void parse_block(HlslChecker *c, const HlslAttribute *attributes)
     parse_members(c, c->now.scope, block);
 }
 
-/* Effect files have techniques and render states, which are no part of a shader. */
-static bool skip_effect(HlslChecker *c)
+/* Effect files have techniques and render states, and libraries have subobjects. They describe the
+ * pipeline, and are no part of a shader. */
+static bool skip_pipeline_state(HlslChecker *c)
 {
-    static const char *const words[] = {"technique",         "technique10",     "technique11",
-                                        "DepthStencilState", "RasterizerState", "BlendState"};
+    enum { FIRST_SUBOBJECT = 6 };
+    // clang-format off
+    static const char *const words[] = {
+        "technique", "technique10", "technique11", "DepthStencilState", "RasterizerState", "BlendState",
+        "StateObjectConfig", "GlobalRootSignature", "LocalRootSignature", "SubobjectToExportsAssociation",
+        "RaytracingShaderConfig", "RaytracingPipelineConfig", "RaytracingPipelineConfig1",
+        "TriangleHitGroup", "ProceduralPrimitiveHitGroup"};
+    // clang-format on
     const HlslToken *token = hlsl_peek(c);
     for (size_t i = 0; i < SP_COUNT_OF(words) && token->code == CODE_NAME; i++) {
         if (strcmp(hlsl_text(c, token->text), words[i]) != 0 || hlsl_find(c, token->text))
             continue;
-        hlsl_report(c, HLSL_FAULT_WARNING, hlsl_here(c),
-                    "'%s' is from an effect file, and is ignored", words[i]);
+        hlsl_report(c, HLSL_FAULT_WARNING, hlsl_here(c), "'%s' is %s, and is ignored", words[i],
+                    i < FIRST_SUBOBJECT ? "from an effect file" : "a subobject of Direct3D");
         while (!hlsl_is_next(c, CODE_OPEN_BRACE) && !hlsl_is_next(c, CODE_END))
             hlsl_take(c);
         if (!hlsl_is_next(c, CODE_END))
@@ -196,7 +203,7 @@ void hlsl_parse_declaration(HlslChecker *c, void *unused)
 {
     (void)unused;
     const HlslAttribute *attributes = hlsl_parse_attributes(c, NULL);
-    if (hlsl_accept(c, CODE_SEMICOLON) || hlsl_parse_alias(c) || skip_effect(c))
+    if (hlsl_accept(c, CODE_SEMICOLON) || hlsl_parse_alias(c) || skip_pipeline_state(c))
         return;
     HlslCode code = hlsl_peek(c)->code;
     if (hlsl_accept(c, CODE_NAMESPACE)) {
@@ -210,6 +217,13 @@ void hlsl_parse_declaration(HlslChecker *c, void *unused)
     }
 }
 
+static void expect_qualifying_arguments(HlslChecker *c, void *unused)
+{
+    (void)unused;
+    hlsl_skip_arguments(c);
+    hlsl_expect(c, CODE_SCOPE);
+}
+
 /* declared-name = (name "::")* (identifier | operator-name) arguments? */
 HlslName hlsl_parse_declared_name(HlslChecker *c)
 {
@@ -218,7 +232,9 @@ HlslName hlsl_parse_declared_name(HlslChecker *c)
         name.position = hlsl_here(c);
         name.name =
             hlsl_accept(c, CODE_OPERATOR) ? hlsl_parse_operator_name(c) : hlsl_expect_name(c);
-        bool has_arguments = c->now.scope->kind == SCOPE_TEMPLATE && hlsl_is_next(c, CODE_LESS);
+        bool has_arguments =
+            hlsl_is_next(c, CODE_LESS) && (c->now.scope->kind == SCOPE_TEMPLATE ||
+                                           hlsl_try(c, expect_qualifying_arguments, NULL));
         if (!has_arguments && !hlsl_is_next(c, CODE_SCOPE))
             return name;
         const HlslSymbol *outer =

@@ -27,6 +27,21 @@ static void check_parameter(HlslChecker *c, HlslVariable *parameter)
         parameter->qualifiers |= QUALIFIER_IN;
 }
 
+static void parse_default(HlslChecker *c, void *context)
+{
+    HlslVariable *parameter = context;
+    HLSL_SET(c, parameter->initial, hlsl_parse_initialiser(c, parameter->type));
+}
+
+/* A template's default need not suit the instances whose calls give that argument. */
+static void parse_instance_default(HlslChecker *c, HlslVariable *parameter)
+{
+    hlsl_try(c, parse_default, parameter);
+    do
+        hlsl_skip_item(c);
+    while (hlsl_accept_greater(c));
+}
+
 /* parameter = attributes specifiers identifier? dimensions decorations ("=" initialiser)? */
 static void parse_parameter(HlslChecker *c, HlslFunction *function)
 {
@@ -46,8 +61,10 @@ static void parse_parameter(HlslChecker *c, HlslFunction *function)
     parameter->attributes = specifiers.attributes;
     hlsl_parse_decorations(c, parameter);
     check_parameter(c, parameter);
-    if (hlsl_accept(c, CODE_ASSIGN))
-        parameter->initial = hlsl_parse_initialiser(c, parameter->type);
+    if (function->is_instance && hlsl_accept(c, CODE_ASSIGN))
+        parse_instance_default(c, parameter);
+    else if (hlsl_accept(c, CODE_ASSIGN))
+        parse_default(c, parameter);
     HLSL_KEEP(c, function->parameters, parameter);
     if (name)
         hlsl_declare(

@@ -48,6 +48,8 @@ static HlslExpr *read_real(HlslChecker *c, const char *text, uint32_t position)
     char *suffix;
     HlslValue value = {.f = strtod(text, &suffix)};
     HlslScalar scalar = c->options.version < HLSL_202X ? HLSL_LITERAL_FLOAT : HLSL_FLOAT;
+    bool is_infinite = sp_starts_with(suffix, "#INF");
+    suffix += is_infinite ? strlen("#INF") : 0;
     if (!strcasecmp(suffix, "f"))
         scalar = HLSL_FLOAT;
     else if (!strcasecmp(suffix, "h"))
@@ -60,11 +62,8 @@ static HlslExpr *read_real(HlslChecker *c, const char *text, uint32_t position)
         return bad_number(c, text, position);
     if (scalar == HLSL_FLOAT)
         value.f = strtof(text, NULL);
-    if (sp_ends_with(text, ".") && hlsl_accept(c, CODE_HASH)) {
-        if (!hlsl_accept_word(c, "INF") && !hlsl_accept_word(c, "INFf"))
-            hlsl_expected(c, "'INF'");
+    if (is_infinite)
         value.f = INFINITY;
-    }
     return hlsl_constant(c, hlsl_scalar(scalar), hlsl_convert_value(value, HLSL_DOUBLE, scalar),
                          position);
 }

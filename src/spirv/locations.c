@@ -110,10 +110,17 @@ static bool try_place(Board *board, SpVarying *varying, uint32_t location)
     return true;
 }
 
+static const char *quoted_name(const Board *board, const SpVarying *varying)
+{
+    return *varying->name ? sp_arena_printf(board->interface->module->arena, "'%s'", varying->name)
+                          : sp_varying_label(board->interface, "");
+}
+
 static void report_no_room(const Board *board, const SpVarying *varying)
 {
     sp_diag(board->interface->messages, SP_SHADER_ERROR, sp_position_place(varying->position),
-            "'%s' does not fit in the %u locations of this stage", varying->name, board->limit);
+            "%s does not fit in the %u locations of this stage", quoted_name(board, varying),
+            board->limit);
 }
 
 static void place_exactly(Board *board, SpVarying *varying, uint32_t location)
@@ -126,10 +133,11 @@ static void place_exactly(Board *board, SpVarying *varying, uint32_t location)
         return;
     }
     SpDiags *messages = board->interface->messages;
+    const char *first = quoted_name(board, owner);
     SpDiag *diag = sp_diag(messages, SP_SHADER_ERROR, sp_position_place(varying->position),
-                           "'%s' and '%s' are both at location %u", owner->name, varying->name,
+                           "%s and %s are both at location %u", first, quoted_name(board, varying),
                            location > owner->location ? location : owner->location);
-    sp_diag_note(messages, diag, sp_position_place(owner->position), "'%s' is here", owner->name);
+    sp_diag_note(messages, diag, sp_position_place(owner->position), "%s is here", first);
 }
 
 static void place_lowest(Board *board, SpVarying *varying)

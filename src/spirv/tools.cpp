@@ -1,5 +1,6 @@
 // SPIRV-Tools 2023.1 has no C interface to its optimiser.
 #include <spirv-tools/optimizer.hpp>
+#include <spirv/unified1/spirv.h>
 
 extern "C" {
 #include "spirv/tools.h"
@@ -42,6 +43,28 @@ void add_quick_passes(spvtools::Optimizer &optimiser)
         .RegisterPass(CreateLocalSingleStoreElimPass())
         .RegisterPass(CreateSSARewritePass());
     add_folding_passes(optimiser);
+}
+
+// This validator predates the array of shading rates that a mesh shader writes, one for each
+// primitive. It is shown the array of layers instead, which has the same rules. Empty if there is
+// none.
+std::vector<uint32_t> without_mesh_shading_rate(const uint32_t *words, size_t count)
+{
+    enum { HEADER_WORDS = 5 };
+    bool is_mesh = false;
+    for (size_t at = HEADER_WORDS; at + 3 < count && words[at] >> 16; at += words[at] >> 16) {
+        const uint32_t op = words[at] & 0xffff;
+        is_mesh |= op == SpvOpEntryPoint && words[at + 1] == SpvExecutionModelMeshEXT;
+        if (op == SpvOpFunction)
+            break;
+        if (is_mesh && op == SpvOpDecorate && words[at + 2] == SpvDecorationBuiltIn &&
+            words[at + 3] == SpvBuiltInPrimitiveShadingRateKHR) {
+            std::vector<uint32_t> copy(words, words + count);
+            copy[at + 3] = SpvBuiltInLayer;
+            return copy;
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -87,7 +110,9 @@ bool sp_validate(const SpBuf *binary, bool has_scalar_layout, SpBuf *reason)
     options.SetFriendlyNames(false);
     options.SetRelaxBlockLayout(true); // HLSL's packing needs it; only Vulkan 1.0 does not imply it
     options.SetScalarBlockLayout(has_scalar_layout);
-    return tools.Validate(words, binary->size / sizeof(uint32_t), options);
+    const size_t count = binary->size / sizeof(uint32_t);
+    const std::vector<uint32_t> altered = without_mesh_shading_rate(words, count);
+    return tools.Validate(altered.empty() ? words : altered.data(), count, options);
 }
 
 // Here because libspirv.h defines a constant, so that only one C file can include it.

@@ -88,6 +88,7 @@ typedef struct GenResource {
     SpId variable, counter; /* each is made at its first use */
     GenVarying *output;     /* of a stream */
     uint32_t stream;
+    bool is_combined;            /* with a sampler, in one descriptor */
     SpId block;                  /* the type of a buffer */
     const HlslType *content;     /* the struct or the array in that */
     uint32_t used_at;            /* the step of its last use */
@@ -198,7 +199,7 @@ typedef struct GenTarget {
 
 /* What earlier walks have learnt. The keys are addresses in the tree. */
 typedef struct {
-    SpMap in_memory, unrolled, endless, per_vertex;
+    SpMap in_memory, unrolled, endless, per_vertex, combined;
     bool has_ordered_view, has_all_arrays_in_memory;
     unsigned walks;
 } GenPlan;
@@ -451,7 +452,8 @@ const GenValue *gen_fresh(Gen *g, const HlslType *type);
 GenResource *gen_resource(Gen *g, const GenValue *handle);
 /* The variable, or its element: an opaque object, or a buffer's block. */
 const GenPlace *gen_descriptor(Gen *g, const GenValue *handle);
-bool gen_is_combined(const GenResource *resource);
+/* Whether the texture's descriptor holds this sampler too. */
+bool gen_share_descriptor(Gen *g, const GenResource *texture, const GenResource *sampler);
 SpId gen_opaque_type(Gen *g, const GenResource *resource);
 SpId gen_load_opaque(Gen *g, const GenValue *handle);
 /* The struct of a constant buffer, or the array of any other. */

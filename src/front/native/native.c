@@ -201,7 +201,8 @@ static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslati
     translation->legal = finish(g);
     if (hlsl->is_for_prover && !sp_diags_status(messages))
         write_for_prover(program, hlsl, &plan, translation, messages);
-    SpMap *maps[] = {&plan.in_memory, &plan.unrolled, &plan.endless, &plan.per_vertex};
+    SpMap *maps[] = {&plan.in_memory, &plan.unrolled, &plan.endless, &plan.per_vertex,
+                     &plan.combined};
     for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
         sp_map_free(maps[i]);
 }

@@ -18,6 +18,9 @@ static GenResource *new_resource(Gen *g, const char *name, const HlslVariable *d
 {
     GenResource *resource = SP_NEW(g->arena, GenResource, 1);
     *resource = (GenResource){.name = name, .declaration = declaration, .type = type};
+    resource->is_combined = object_of(resource)->is_combined ||
+                            attribute_of(resource, "vk::combinedimagesampler") ||
+                            gen_is_planned(&g->plan->combined, declaration);
     return resource;
 }
 
@@ -204,16 +207,35 @@ static SpId block_type(Gen *g, GenResource *resource)
     return block;
 }
 
-bool gen_is_combined(const GenResource *resource)
+/* The set and the binding that a single resource asks for. False if it leaves them open. */
+static bool asks_for(const Gen *g, const GenResource *resource, uint64_t *slot)
 {
-    return object_of(resource)->is_combined || attribute_of(resource, "vk::combinedimagesampler");
+    const SpBindingRequest *request = &resource->request;
+    uint32_t shift = request->has_binding ? 0 : g->options->binding_shift[request->class_];
+    *slot = (uint64_t)request->set << 32 | (request->number + shift);
+    return (request->has_binding || request->has_register_number) &&
+           resource->declaration->type->kind == TYPE_OBJECT;
+}
+
+/* Giving a texture and its sampler one binding is how HLSL for Vulkan asked for a combined
+ * descriptor before there was an attribute for it. */
+bool gen_share_descriptor(Gen *g, const GenResource *texture, const GenResource *sampler)
+{
+    uint64_t first, second;
+    if (sampler->is_combined)
+        return texture->is_combined;
+    if (!asks_for(g, texture, &first) || !asks_for(g, sampler, &second) || first != second)
+        return false;
+    sp_map_put(&g->plan->combined, sp_key((uintptr_t)texture->declaration, 0), 1);
+    g->has_new_plan |= !texture->is_combined;
+    return texture->is_combined;
 }
 
 SpId gen_opaque_type(Gen *g, const GenResource *resource)
 {
     switch (object_of(resource)->kind) {
     case OBJECT_TEXTURE:
-        return gen_is_combined(resource)
+        return resource->is_combined
                    ? gen_global(g, SpvOpTypeSampledImage, 0, 0, WORDS(gen_image_type(g, resource)))
                    : gen_image_type(g, resource);
     case OBJECT_ACCELERATION_STRUCTURE:

@@ -27,9 +27,8 @@ static SpId pair_with_sampler(Method *method)
     const GenValue *sampler = method->texture->type->object->is_combined
                                   ? NULL
                                   : method->call->arguments[method->next++].value;
-    bool has_partner = sampler && sampler->resource && sampler->resource->type &&
-                       gen_is_combined(sampler->resource);
-    if (!sampler || (has_partner && gen_is_combined(gen_resource(g, method->texture))))
+    if (!sampler || (sampler->resource && sampler->resource->type &&
+                     gen_share_descriptor(g, gen_resource(g, method->texture), sampler->resource)))
         return gen_load_opaque(g, method->texture);
     SpId image = gen_load_image(g, method->texture), type = gen_inst(g, image)->inst.type;
     SpId state = gen_load_opaque(g, sampler);

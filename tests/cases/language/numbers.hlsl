@@ -56,3 +56,7 @@ void test() { float2x2 m = z; fill(m._11_22); put4((float4)m); m._m01_m10 = z + 
 // not DXC: it gives an invalid module
 // gives: 1 3 4 1
 void test() { int3 v = int3(iz + 1, 2, 3); v.zy++; put3(v); int2x2 m = iz; m._21++; put(m[1][0]); }
+
+// case infinity
+// gives: 1 1 5
+void test() { put(isinf(z + 1.#INF)); put(-1.#INF < z); put(min(1.#INF, z + 5)); }

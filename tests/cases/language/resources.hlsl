@@ -108,3 +108,11 @@ Blend main([[vk::location(5)]] float x : X, uint row : ROW) {
     Blend o = { before.SubpassLoad() * scale * x, image[uint2(0, row)] + block.b };
     return o;
 }
+
+// case a-texture-and-its-sampler-on-one-binding
+// keys: "stage": "pixel", "bindings": {"t": 0, "s": 0}
+// has: (%\d+) = OpLoad %\w+ %Paint\n[\s\S]*OpImageSampleImplicitLod %v4float \1 
+// lacks: %Smooth
+// not DXC: it leaves two variables on the binding
+Texture2D Paint : register(t1); SamplerState Smooth : register(s1), Sharp : register(s2);
+float4 main(float2 uv : UV) : SV_Target { return Paint.SampleLevel(Sharp, uv, 0) + Paint.Sample(Smooth, uv); }

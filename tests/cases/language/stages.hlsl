@@ -151,3 +151,29 @@ struct Where { float2 uv; };
 [shader("miss")] void miss(inout Load load) { load.colour = 0; }
 [shader("intersection")] void meet() { Where where = { 0, 1 }; ReportHit(1, 0, where); }
 [shader("callable")] void called(inout Load load) { load.colour *= 2; }
+
+// case mesh-with-a-shading-rate
+// keys: "stage": "mesh"
+// has: BuiltIn PrimitiveShadingRateKHR
+// lacks: BuiltIn Layer
+struct Corner { float4 p : SV_Position; };
+struct Face { uint rate : SV_ShadingRate; };
+[outputtopology("triangle")] [numthreads(3, 1, 1)]
+void main(uint i : SV_GroupIndex, out vertices Corner corners[3], out indices uint3 triangles[1], out primitives Face faces[1]) {
+    SetMeshOutputCounts(3, 1); corners[i].p = i; triangles[0] = uint3(0, 1, 2); faces[0].rate = 5;
+}
+
+// case library-with-subobjects
+// keys: "stage": "library"
+// has: OpEntryPoint Miss\w+ \S+ "miss"
+GlobalRootSignature Root = { "UAV(u0)" };
+TriangleHitGroup Group = { "", "hit" };
+RaytracingShaderConfig Sizes = { 16, 8 };
+struct Load { float4 colour; };
+[shader("miss")] void miss(inout Load load) { load.colour = 0; }
+
+// case a-result-without-room
+// keys: "stage": "vertex"
+// not DXC: it has no limit on locations
+typedef float4 Many[33];
+Many main(out float4 p : SV_Position) : EXTRA { p = 0; return (Many)1; } // error: the return value does not fit in the 32 locations

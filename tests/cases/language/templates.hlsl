@@ -42,3 +42,23 @@ void test() { Pair p = { z + 1, 2 }, q = { 3, 4 }, s = p + q; put(s.a); put(s.b)
 // keys: "hlsl_version": 2018
 template <typename T> T same(T x) { return x; } // error: 2021
 void test() { put(same(1)); } // error: same
+
+// case using-a-member-of-a-base-template
+// gives: 4 5 12 7
+template <typename T> struct Cell { T held; T get() { return held; } T twice() { return 2 * held; } };
+template <typename T> struct Row : Cell<T> {
+    using Cell<T>::get;
+    using Cell<T>::held;
+    T get(T more) { return get() + more; }
+    T thrice() { return 3 * held; }
+};
+struct Plain : Cell<int> { using Cell<int>::twice; int twice() { return 7; } };
+void test() { Row<float> r; r.held = z + 4; put(r.get()); put(r.get(1)); put(r.thrice()); Plain p; p.held = 1; put(p.twice()); }
+
+// case a-default-that-suits-one-instance
+// gives: 3 6 1
+struct Same { static Same make() { Same s; return s; } float of(float x) { return x; } };
+struct Twice { float of(float x) { return 2 * x; } };
+template <typename F> float apply(float x, F f = Same::make()) { return f.of(x); }
+template <int N> int above(bool is = N > 2, int scale = 1) { return is * scale; }
+void test() { Twice t; put(apply<Same>(z + 3)); put(apply(z + 3, t)); put(above<3>()); }
