@@ -9,6 +9,7 @@ const SpLintRuleInfo sp_lint_rules[SP_LINT_RULE_COUNT] = {
     {"unknown-macro", "A macro is tested, but defined nowhere"},
     {"dead-branch", "No valid permutation of any shader takes a branch"},
     {"unused-axis", "A shader never reads one of its axes"},
+    {"overridden-axis", "A source overrides the value that the manifest gives an axis"},
     {"used-before-defined", "A macro is tested before the line that defines it"},
     {"ifdef-always-defined", "#ifdef tests a macro that is always defined, but sometimes as 0"},
     {"conflicting-redefinition", "A macro is defined again with other text, and no #undef"},
@@ -18,9 +19,9 @@ const SpLintRuleInfo sp_lint_rules[SP_LINT_RULE_COUNT] = {
 };
 
 static void (*const rules[SP_LINT_RULE_COUNT])(SpLintJob *job) = {
-    sp_lint_unknown_macros, sp_lint_dead_branches,   sp_lint_unused_axes,
-    sp_lint_early_uses,     sp_lint_constant_ifdefs, sp_lint_redefinitions,
-    sp_lint_include_case,   sp_lint_interface,       sp_lint_compile,
+    sp_lint_unknown_macros, sp_lint_dead_branches,   sp_lint_unused_axes,   sp_lint_overridden_axes,
+    sp_lint_early_uses,     sp_lint_constant_ifdefs, sp_lint_redefinitions, sp_lint_include_case,
+    sp_lint_interface,      sp_lint_compile,
 };
 
 /* The pattern of an entry "RULE" or "RULE:PATTERN" of "off": "" for none, NULL for another rule. */

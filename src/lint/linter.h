@@ -89,6 +89,7 @@ void sp_lint_index_feeders(SpLinter *linter, const SpManifest *manifest);
 void sp_lint_unknown_macros(SpLintJob *job);
 void sp_lint_dead_branches(SpLintJob *job);
 void sp_lint_unused_axes(SpLintJob *job);
+void sp_lint_overridden_axes(SpLintJob *job);
 void sp_lint_early_uses(SpLintJob *job);
 void sp_lint_constant_ifdefs(SpLintJob *job);
 void sp_lint_redefinitions(SpLintJob *job);

@@ -189,6 +189,66 @@ void sp_lint_redefinitions(SpLintJob *job)
     }
 }
 
+/* Where the manifest defines one of the axis's macros. Those events come first. */
+static SpSet find_valued(const SpLintJob *job, const SpAxis *axis)
+{
+    SpSet valued = SP_NONE;
+    for (const SpEvent *event = job->history.events; event < job->history.end; event++) {
+        if (event->kind != SP_EVENT_DEFINE)
+            continue;
+        if (event->definition->origin == SP_FROM_SOURCE)
+            break;
+        if (event->definition->origin == SP_FROM_AXIS &&
+            sp_name_facts(&job->history, event->token.text).axis == axis)
+            valued = sp_or(job->space, valued, event->token.when);
+    }
+    return valued;
+}
+
+static void report_override(SpLintJob *job, const SpAxis *axis, const SpEvent *change, SpSet when)
+{
+    const char *name = sp_lint_text(job, change->token.text);
+    SpFinding finding = {SP_LINT_OVERRIDDEN_AXIS, sp_lint_place(job, &change->token),
+                         change->token.text, .when = when};
+    SpDiag *diag = sp_lint_report(
+        job, finding,
+        change->kind == SP_EVENT_UNDEF
+            ? "#undef of '%s' overrides the value that the manifest gives the axis '%s'"
+            : "'%s' is turned on, though the manifest picks another member of the axis '%s'",
+        name, axis->name);
+    if (diag)
+        sp_diag_note(&job->findings.diags, diag,
+                     sp_manifest_key_place(job->family, &job->linter->manifest, "axes", axis->name),
+                     "the axis is here");
+}
+
+/* A #define straight over the axis's own is a conflicting redefinition, and is told as that. */
+static void check_overrides(SpLintJob *job, const SpNameFacts *facts)
+{
+    SpSet given = SP_NONE, passed_over = find_valued(job, facts->axis);
+    SP_EACH_CHANGE(change, &job->history, facts->name)
+    {
+        SpSet when = change->token.when;
+        if (change->kind == SP_EVENT_UNDEF) {
+            report_override(job, facts->axis, change, sp_and(job->space, given, when));
+            given = sp_minus(job->space, given, when);
+        } else if (change->definition->origin == SP_FROM_AXIS) {
+            given = sp_or(job->space, given, when);
+            passed_over = sp_minus(job->space, passed_over, when);
+        } else if (!is_zero(job, change->definition)) {
+            report_override(job, facts->axis, change, sp_and(job->space, passed_over, when));
+            passed_over = sp_minus(job->space, passed_over, when);
+        }
+    }
+}
+
+void sp_lint_overridden_axes(SpLintJob *job)
+{
+    SP_EACH (facts, job->history.names)
+        if (facts->axis && facts->is_written)
+            check_overrides(job, facts);
+}
+
 void sp_lint_include_case(SpLintJob *job)
 {
     for (const SpEvent *event = job->history.events; event < job->history.end; event++) {

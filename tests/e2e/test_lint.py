@@ -145,6 +145,23 @@ class OtherRules(Case):
                          ("conflicting-redefinition", 2, "m.json"))
         self.assertEqual(self.found("#define N 1\n#define N  1\n#undef N\n#define N 2\n"), [])
 
+    def test_overriding_an_axis(self):
+        axes = {"RED": [None, 0, 1], "UNLIT": [0, 1]}
+        default = "#ifndef RED\n#define RED 0\n#endif\n"
+        source = default + "#if UNLIT\n#undef RED\n#define RED 0\n#endif\nint r = RED;\n"
+        [finding] = self.findings(self.family(source, axes))
+        self.assertEqual((finding["rule"], finding["line"], finding["condition"], finding["notes"][0]["file"]),
+                         ("overridden-axis", 5, "defined(RED) && UNLIT", "m.json"))
+        self.assertEqual(self.found(default + "int r = RED + UNLIT;\n", axes), [])
+        self.assertEqual(self.found(source.replace("#undef RED", "#undef RED // shaderperm-ignore: overridden-axis"), axes), [])
+
+    def test_turning_on_a_second_member_of_an_axis(self):
+        axes = {"fog": {"one_of": [None, "LINEAR", "EXP"]}}
+        source = "#ifndef LINEAR\n#define LINEAR {}\n#endif\nint f = LINEAR;\n" + group("#ifdef EXP")
+        [finding] = self.findings(self.family(source.format(1), axes))
+        self.assertEqual((finding["rule"], finding["line"], finding["condition"]), ("overridden-axis", 2, "EXP"))
+        self.assertEqual(self.found(source.format(0), axes), [])
+
     def test_include_case(self):
         self.write("Lib/Common.ush", "")
         source = '#include "Lib/Common.ush"\n#include "lib/Common.ush"\n#include "Lib\\common.ush"\n'
