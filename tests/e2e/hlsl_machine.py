@@ -79,6 +79,8 @@ class Parser:
             return ("cast", kind, self.operand())
         if word == "(":
             node = self.arguments()[0]
+        elif word in ("true", "false"):
+            node = ("constant", [int(word == "true")])
         elif word[0].isdigit():
             word = word.rstrip("u")
             node = ("constant", [float(word) if re.fullmatch(r"\d*\.\d*|[\d.]+e-?\d+", word) else int(word, 0)])

@@ -97,7 +97,7 @@ UNREAL_EDITS = {
                                   "", (), ("HAIR", "CLEAR_COAT")),
     "eye has no profile": Edit(MODELS, "GBuffer.CustomData.r = SubsurfaceProfile;", "", (),
                                ("EYE", "SUBSURFACE_PROFILE")),
-    "decal forgets GBufferCellA": Edit("DecalCommon.ush", "Out.MRT[GBUFFER_SLOT_CELLA] = float4(Decal.CellA, "
+    "decal forgets GBufferCellA": Edit("DecalCommon.ush", "Out.MRT[GBUFFER_SLOT_CELLA] = float4(OutGBufferCellA.rgb, "
                                        "Decal.Opacity);", "", (VELOCITY,), shader="MeshDecals"),
     "decal lacks MRT7": Edit("DecalCommon.ush", "(GBUFFER_SLOT_CELLA == 7)", "0", (VELOCITY, STATIC),
                              shader="MeshDecals"),
@@ -139,7 +139,7 @@ def narrow(shader, edit):
         if name == "model":
             axes[name] = {"one_of": [MODEL + model for model in edit.models]}
         elif name == RED and name not in edit.vary:
-            axes[name] = [0]
+            axes[name] = [0, 1]
         elif name in edit.vary:
             axes[name] = axis
         else:
@@ -196,7 +196,7 @@ class MutationCase(Case):
         uniforms = tuple((f"{buffer}.{member}", kind) for buffer, keys in manifest.get("uniform_buffers", {}).items()
                          for member, kind in keys["members"].items())
         epilogue = "".join(f"#if !({condition})\n@invalid\n#endif\n" for condition in shader.get("require", ()))
-        epilogue += "#if defined(LIGHTING_IS_RGBA16F) && !LIGHTING_IS_RGBA16F\n@no_alpha\n#endif"
+        epilogue += "#if defined(LIGHTING_IS_RGBA16F) && !LIGHTING_IS_RGBA16F && !LIGHTING_IS_DEFAULT_HDR\n@no_alpha\n#endif"
         source = self.folder / "shaderlib" / library / shader["source"].split("/", 2)[2]
 
         def draw_all():

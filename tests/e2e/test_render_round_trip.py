@@ -86,6 +86,7 @@ class Unreal(RoundTrip):
         ("DEFAULT_LIT", 1, {"USE_RED_CUSTOM_DATA_POINTLIGHT": 1, "GBUFFER_HAS_PRECSHADOWFACTOR": 1}, lambda tint, opacity, glow: glow + [0]),
         ("UNLIT", 0, {"USE_RED_CUSTOM_DATA": 1, "SELECTIVE_BASEPASS_OUTPUTS": 1, "GBUFFER_HAS_PRECSHADOWFACTOR": 1},
          lambda tint, opacity, glow: [0, 0, 0, tint[2]]),
+        ("UNLIT", 0, {"USE_RED_CUSTOM_DATA_POINTLIGHT": 1}, lambda tint, opacity, glow: glow + [0]),
         ("SUBSURFACE", 2, {"GBUFFER_HAS_VELOCITY": 1, "GBUFFER_HAS_PRECSHADOWFACTOR": 1},
          lambda tint, opacity, glow: [math.sqrt(part) for part in tint[:3]] + [opacity]),
         ("SUBSURFACE_PROFILE", 4, {}, lambda tint, opacity, glow: [tint[3], 0, 0, opacity]),
@@ -109,12 +110,14 @@ class Unreal(RoundTrip):
                 ("BaseColor", "OcclusionRoughnessMetallic", "Emissive", "Cell", "Primitive.Lightmap", "Primitive.StaticShadow")]
         normals = self.normals("NormalTexture", "NormalStrength", facing)
         is_static = defines.get("GBUFFER_HAS_PRECSHADOWFACTOR") and number
+        is_selective = defines.get("SELECTIVE_BASEPASS_OUTPUTS")
         pixels = self.decoded({f"MATERIAL_SHADINGMODEL_{model}": 1, **defines})
         for found, normal, base, masks, emissive, cells, light, shadow in zip(pixels, normals, *maps, strict=True):
             self.assertEqual((found[1][3], found[6][1]), (number, 0.5))
             self.assertNear(found[3], custom(tint, base[3] * colour[3], times(emissive, glow)), BYTE, "custom data")
             self.assertNear(found[4], shadow if is_static else [1] * 4, 1e-6, "shadow factors")
-            self.assertNear(found[5], times(cells, cell) if number else [0] * 4, BYTE, "CellA")
+            if number or not is_selective:
+                self.assertNear(found[5], times(cells, cell), BYTE, "CellA")
             if not number:
                 continue
             self.assertNear(found[0], normal + [flags], 2 / 1023, "normal")

@@ -34,6 +34,7 @@ layout(binding = 0, std140) uniform View
 } cb_View;
 
 layout(binding = 3) uniform sampler2D EmissiveTexture_MaterialSampler;
+layout(binding = 4) uniform sampler2D CellTexture_MaterialSampler;
 
 layout(location = 0) in vec2 In_Mesh_UV;
 layout(location = 4) in vec4 In_ClipPosition;
@@ -55,6 +56,6 @@ void main()
     _entryPointOutput_Target3 = vec4(0.0);
     _entryPointOutput_Target4 = vec4((((In_ClipPosition.xy / vec2(In_ClipPosition.w)) - (In_PreviousClipPosition.xy / vec2(In_PreviousClipPosition.w))) * 0.25) + vec2(0.5), 0.0, 0.0);
     _entryPointOutput_Target5 = vec4(0.0, 0.0, 0.0, cb_MaterialParameters.SubsurfaceTint.z);
-    _entryPointOutput_Target6 = vec4(0.0);
+    _entryPointOutput_Target6 = texture(CellTexture_MaterialSampler, In_Mesh_UV) * cb_MaterialParameters.CellParameters;
 }
 

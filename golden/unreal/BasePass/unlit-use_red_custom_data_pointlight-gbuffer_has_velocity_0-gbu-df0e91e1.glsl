@@ -34,6 +34,7 @@ layout(binding = 0, std140) uniform View
 } cb_View;
 
 layout(binding = 3) uniform sampler2D EmissiveTexture_MaterialSampler;
+layout(binding = 4) uniform sampler2D CellTexture_MaterialSampler;
 
 layout(location = 0) in vec2 In_Mesh_UV;
 layout(location = 0) out vec4 _entryPointOutput_Target0;
@@ -52,6 +53,6 @@ void main()
     _entryPointOutput_Target2 = vec4(0.0, 0.0, 0.0, 0.12549020349979400634765625);
     _entryPointOutput_Target3 = vec4(0.0);
     _entryPointOutput_Target4 = vec4(_35zah, 0.0);
-    _entryPointOutput_Target5 = vec4(0.0);
+    _entryPointOutput_Target5 = texture(CellTexture_MaterialSampler, In_Mesh_UV) * cb_MaterialParameters.CellParameters;
 }
 

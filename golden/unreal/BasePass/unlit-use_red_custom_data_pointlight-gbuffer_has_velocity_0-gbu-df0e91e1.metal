@@ -51,7 +51,7 @@ struct MainPS_in
     float2 In_Mesh_UV [[user(locn0)]];
 };
 
-fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant MaterialParameters& cb_MaterialParameters [[buffer(2)]], texture2d<float> EmissiveTexture [[texture(3)]], sampler MaterialSampler [[sampler(0)]])
+fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant MaterialParameters& cb_MaterialParameters [[buffer(2)]], texture2d<float> EmissiveTexture [[texture(3)]], texture2d<float> CellTexture [[texture(4)]], sampler MaterialSampler [[sampler(0)]])
 {
     MainPS_out out = {};
     float _9n4hp = sin(3.1415927410125732421875 * cb_View.View_Time);
@@ -61,7 +61,7 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[b
     out._entryPointOutput_Target2 = float4(0.0, 0.0, 0.0, 0.12549020349979400634765625);
     out._entryPointOutput_Target3 = float4(0.0);
     out._entryPointOutput_Target4 = float4(_06akd, 0.0);
-    out._entryPointOutput_Target5 = float4(0.0);
+    out._entryPointOutput_Target5 = CellTexture.sample(MaterialSampler, in.In_Mesh_UV) * cb_MaterialParameters.CellParameters;
     return out;
 }
 

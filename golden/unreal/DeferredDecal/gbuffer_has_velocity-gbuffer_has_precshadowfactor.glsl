@@ -57,9 +57,9 @@ void main()
         discard;
     }
     _entryPointOutput_Target0 = vec4(_97wan.xyz * cb_DecalParameters.DecalEmissive, _3cd0t);
-    _entryPointOutput_Target1 = vec4((normalize(((_5rtxp.xyz * _3eqvu.x) + ((cross(_9489q, _5rtxp.xyz) * 1.0) * _3eqvu.y)) + (_9489q * sqrt(clamp(1.0 - dot(_3eqvu, _3eqvu), 0.0, 1.0)))) * 0.5) + vec3(0.5), _3cd0t);
-    _entryPointOutput_Target2 = vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    _entryPointOutput_Target3 = _97wan;
+    _entryPointOutput_Target1 = vec4(vec4((normalize(((_5rtxp.xyz * _3eqvu.x) + ((cross(_9489q, _5rtxp.xyz) * 1.0) * _3eqvu.y)) + (_9489q * sqrt(clamp(1.0 - dot(_3eqvu, _3eqvu), 0.0, 1.0)))) * 0.5) + vec3(0.5), 0.0).xyz, _3cd0t);
+    _entryPointOutput_Target2 = vec4(vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    _entryPointOutput_Target3 = vec4(vec4(_97wan.xyz, 0.0).xyz, _3cd0t);
     _entryPointOutput_Target7 = vec4(cb_DecalParameters.DecalCell, _3cd0t);
 }
 

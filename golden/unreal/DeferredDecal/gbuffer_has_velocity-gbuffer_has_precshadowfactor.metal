@@ -62,9 +62,9 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[b
         discard_fragment();
     }
     out._entryPointOutput_Target0 = float4(_0vk9w.xyz * float3(cb_DecalParameters.DecalEmissive), _3cd0t);
-    out._entryPointOutput_Target1 = float4((fast::normalize(((_54569.xyz * _9glu6.x) + ((cross(_3hobj, _54569.xyz) * 1.0) * _9glu6.y)) + (_3hobj * sqrt(fast::clamp(1.0 - dot(_9glu6, _9glu6), 0.0, 1.0)))) * 0.5) + float3(0.5), _3cd0t);
-    out._entryPointOutput_Target2 = float4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    out._entryPointOutput_Target3 = _0vk9w;
+    out._entryPointOutput_Target1 = float4(float4((fast::normalize(((_54569.xyz * _9glu6.x) + ((cross(_3hobj, _54569.xyz) * 1.0) * _9glu6.y)) + (_3hobj * sqrt(fast::clamp(1.0 - dot(_9glu6, _9glu6), 0.0, 1.0)))) * 0.5) + float3(0.5), 0.0).xyz, _3cd0t);
+    out._entryPointOutput_Target2 = float4(float4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    out._entryPointOutput_Target3 = float4(float4(_0vk9w.xyz, 0.0).xyz, _3cd0t);
     out._entryPointOutput_Target7 = float4(cb_DecalParameters.DecalCell, _3cd0t);
     return out;
 }

@@ -29,9 +29,9 @@ void main()
     vec2 _3eqvu = ((texture(DecalNormalTexture_DecalSampler, In_Mesh_UV).xy * 2.0) - vec2(1.0)) * cb_DecalParameters.DecalNormalStrength;
     float _3cd0t = _1s2ky.w;
     _entryPointOutput_Target0 = vec4(_1s2ky.xyz * cb_DecalParameters.DecalEmissive, _3cd0t);
-    _entryPointOutput_Target1 = vec4((normalize(((In_Mesh_WorldTangent.xyz * _3eqvu.x) + ((cross(In_Mesh_WorldNormal, In_Mesh_WorldTangent.xyz) * In_Mesh_WorldTangent.w) * _3eqvu.y)) + (In_Mesh_WorldNormal * sqrt(clamp(1.0 - dot(_3eqvu, _3eqvu), 0.0, 1.0)))) * 0.5) + vec3(0.5), _3cd0t);
-    _entryPointOutput_Target2 = vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    _entryPointOutput_Target3 = _1s2ky;
+    _entryPointOutput_Target1 = vec4(vec4((normalize(((In_Mesh_WorldTangent.xyz * _3eqvu.x) + ((cross(In_Mesh_WorldNormal, In_Mesh_WorldTangent.xyz) * In_Mesh_WorldTangent.w) * _3eqvu.y)) + (In_Mesh_WorldNormal * sqrt(clamp(1.0 - dot(_3eqvu, _3eqvu), 0.0, 1.0)))) * 0.5) + vec3(0.5), 0.0).xyz, _3cd0t);
+    _entryPointOutput_Target2 = vec4(vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    _entryPointOutput_Target3 = vec4(vec4(_1s2ky.xyz, 0.0).xyz, _3cd0t);
     _entryPointOutput_Target5 = vec4(cb_DecalParameters.DecalCell, _3cd0t);
 }
 

@@ -37,9 +37,9 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant DecalParameters& 
     float2 _9glu6 = ((DecalNormalTexture.sample(DecalSampler, in.In_Mesh_UV).xy * 2.0) - float2(1.0)) * cb_DecalParameters.DecalNormalStrength;
     float _3cd0t = _0vk9w.w;
     out._entryPointOutput_Target0 = float4(_0vk9w.xyz * float3(cb_DecalParameters.DecalEmissive), _3cd0t);
-    out._entryPointOutput_Target1 = float4((fast::normalize(((in.In_Mesh_WorldTangent.xyz * _9glu6.x) + ((cross(in.In_Mesh_WorldNormal, in.In_Mesh_WorldTangent.xyz) * in.In_Mesh_WorldTangent.w) * _9glu6.y)) + (in.In_Mesh_WorldNormal * sqrt(fast::clamp(1.0 - dot(_9glu6, _9glu6), 0.0, 1.0)))) * 0.5) + float3(0.5), _3cd0t);
-    out._entryPointOutput_Target2 = float4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    out._entryPointOutput_Target3 = _0vk9w;
+    out._entryPointOutput_Target1 = float4(float4((fast::normalize(((in.In_Mesh_WorldTangent.xyz * _9glu6.x) + ((cross(in.In_Mesh_WorldNormal, in.In_Mesh_WorldTangent.xyz) * in.In_Mesh_WorldTangent.w) * _9glu6.y)) + (in.In_Mesh_WorldNormal * sqrt(fast::clamp(1.0 - dot(_9glu6, _9glu6), 0.0, 1.0)))) * 0.5) + float3(0.5), 0.0).xyz, _3cd0t);
+    out._entryPointOutput_Target2 = float4(float4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    out._entryPointOutput_Target3 = float4(float4(_0vk9w.xyz, 0.0).xyz, _3cd0t);
     out._entryPointOutput_Target5 = float4(cb_DecalParameters.DecalCell, _3cd0t);
     return out;
 }

@@ -24,8 +24,8 @@ void main()
     vec4 _1s2ky = clamp((texture(DecalColorTexture_DecalSampler, In_Mesh_UV) * cb_DecalParameters.DecalTint) * In_Mesh_VertexColor, vec4(0.0), vec4(1.0));
     float _3cd0t = _1s2ky.w;
     _entryPointOutput_Target0 = vec4(_1s2ky.xyz * cb_DecalParameters.DecalEmissive, _3cd0t);
-    _entryPointOutput_Target2 = vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    _entryPointOutput_Target3 = _1s2ky;
+    _entryPointOutput_Target2 = vec4(vec4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    _entryPointOutput_Target3 = vec4(vec4(_1s2ky.xyz, 0.0).xyz, _3cd0t);
     _entryPointOutput_Target5 = vec4(cb_DecalParameters.DecalCell, _3cd0t);
 }
 

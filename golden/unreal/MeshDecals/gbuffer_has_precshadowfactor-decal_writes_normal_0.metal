@@ -33,8 +33,8 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant DecalParameters& 
     float4 _0vk9w = fast::clamp((DecalColorTexture.sample(DecalSampler, in.In_Mesh_UV) * cb_DecalParameters.DecalTint) * in.In_Mesh_VertexColor, float4(0.0), float4(1.0));
     float _3cd0t = _0vk9w.w;
     out._entryPointOutput_Target0 = float4(_0vk9w.xyz * float3(cb_DecalParameters.DecalEmissive), _3cd0t);
-    out._entryPointOutput_Target2 = float4(cb_DecalParameters.DecalMetallicSpecularRoughness, _3cd0t);
-    out._entryPointOutput_Target3 = _0vk9w;
+    out._entryPointOutput_Target2 = float4(float4(cb_DecalParameters.DecalMetallicSpecularRoughness, 0.0039215688593685626983642578125).xyz, _3cd0t);
+    out._entryPointOutput_Target3 = float4(float4(_0vk9w.xyz, 0.0).xyz, _3cd0t);
     out._entryPointOutput_Target6 = float4(cb_DecalParameters.DecalCell, _3cd0t);
     return out;
 }

@@ -75,6 +75,6 @@ void main()
         _0vid4 = ((_930l5 > cb_OutlineParameters.DepthThreshold) || ((_930l5 >= (-cb_OutlineParameters.DepthThreshold)) && ((dot(_9qxdb, _9hvoa * inversesqrt(max(dot(_9hvoa, _9hvoa), 9.9999999600419720025001879548654e-13))) < cb_OutlineParameters.CreaseCosine) || ((((_9krcq == 0u) || (_9krcq == 1u)) ? _50xf2.w : 0.0) != (((_4j6j0 == 0u) || (_4j6j0 == 1u)) ? mix(texelFetch(GBuffers_GBufferDTextureNonMS, _78ftp.xy, 0), vec4(0.0), bvec4((_0ebz2 & 16u) != 0u)).w : 0.0))))) ? 1.0 : _62wp1;
         _8h1yj = vec2(-_2a46r.y, _2a46r.x);
     }
-    _entryPointOutput = vec4(mix(textureLod(GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler, In_UV, 0.0).xyz, cb_OutlineParameters.LineSettings[_87bo3].xyz, vec3(_62wp1 * (1.0 - mix(texelFetch(GBuffers_GBufferCellATextureNonMS, _329ww.xy, 0), vec4(0.0), bvec4(_9krcq == 0u)).w))), 1.0);
+    _entryPointOutput = vec4(mix(textureLod(GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler, In_UV, 0.0).xyz, cb_OutlineParameters.LineSettings[_87bo3].xyz, vec3(_62wp1 * (1.0 - texelFetch(GBuffers_GBufferCellATextureNonMS, _329ww.xy, 0).w))), 1.0);
 }
 

@@ -66,7 +66,7 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[b
         _0vid4 = ((_3c3bl > cb_OutlineParameters.DepthThreshold) || ((_3c3bl >= (-cb_OutlineParameters.DepthThreshold)) && ((dot(_9t4bj, _4h0g3 * rsqrt(fast::max(dot(_4h0g3, _4h0g3), 9.9999999600419720025001879548654e-13))) < cb_OutlineParameters.CreaseCosine) || ((((_9btz2 == 0u) || (_9btz2 == 1u)) ? _6lysl.w : 0.0) != (((_6tdy2 == 0u) || (_6tdy2 == 1u)) ? select(GBuffers_GBufferDTextureNonMS.read(uint2(_80fsk.xy), 0), float4(0.0), bool4((_8yuh8 & 16u) != 0u)).w : 0.0))))) ? 1.0 : _62wp1;
         _12j4a = float2(-_3sz86.y, _3sz86.x);
     }
-    out._entryPointOutput = float4(mix(GBuffers_SceneColorTexture.sample(GBuffers_SceneColorTextureSampler, in.In_UV, level(0.0)).xyz, cb_OutlineParameters.LineSettings[_87bo3].xyz, float3(_62wp1 * (1.0 - select(GBuffers_GBufferCellATextureNonMS.read(uint2(_1tqax.xy), 0), float4(0.0), bool4(_9btz2 == 0u)).w))), 1.0);
+    out._entryPointOutput = float4(mix(GBuffers_SceneColorTexture.sample(GBuffers_SceneColorTextureSampler, in.In_UV, level(0.0)).xyz, cb_OutlineParameters.LineSettings[_87bo3].xyz, float3(_62wp1 * (1.0 - GBuffers_GBufferCellATextureNonMS.read(uint2(_1tqax.xy), 0).w))), 1.0);
     return out;
 }
 

@@ -38,10 +38,9 @@ layout(binding = 0, std140) uniform View
 } cb_View;
 
 layout(binding = 0) uniform sampler2D GBuffers_GBufferATextureNonMS;
-layout(binding = 1) uniform sampler2D GBuffers_GBufferBTextureNonMS;
-layout(binding = 2) uniform sampler2D GBuffers_GBufferCellATextureNonMS;
-layout(binding = 3) uniform sampler2D GBuffers_SceneDepthTextureNonMS;
-layout(binding = 4) uniform sampler2D GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler;
+layout(binding = 1) uniform sampler2D GBuffers_GBufferCellATextureNonMS;
+layout(binding = 2) uniform sampler2D GBuffers_SceneDepthTextureNonMS;
+layout(binding = 3) uniform sampler2D GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler;
 
 layout(location = 0) in vec2 In_UV;
 layout(location = 0) out vec4 _entryPointOutput;
@@ -68,6 +67,6 @@ void main()
         _0vid4 = ((_930l5 > cb_OutlineParameters.DepthThreshold) || ((_930l5 >= (-cb_OutlineParameters.DepthThreshold)) && ((dot(_9qxdb, _9hvoa * inversesqrt(max(dot(_9hvoa, _9hvoa), 9.9999999600419720025001879548654e-13))) < cb_OutlineParameters.CreaseCosine) || false))) ? 1.0 : _62wp1;
         _8h1yj = vec2(-_2a46r.y, _2a46r.x);
     }
-    _entryPointOutput = vec4(mix(textureLod(GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler, In_UV, 0.0).xyz, cb_OutlineParameters.LineSettings[0u].xyz, vec3(_62wp1 * (1.0 - mix(texelFetch(GBuffers_GBufferCellATextureNonMS, _329ww.xy, 0), vec4(0.0), bvec4((uint(fma(texelFetch(GBuffers_GBufferBTextureNonMS, _329ww.xy, 0).w, 255.0, 0.5)) & 15u) == 0u)).w))), 1.0);
+    _entryPointOutput = vec4(mix(textureLod(GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler, In_UV, 0.0).xyz, cb_OutlineParameters.LineSettings[0u].xyz, vec3(_62wp1 * (1.0 - texelFetch(GBuffers_GBufferCellATextureNonMS, _329ww.xy, 0).w))), 1.0);
 }
 

@@ -38,7 +38,7 @@ struct MainPS_in
     float2 In_UV [[user(locn0)]];
 };
 
-fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant OutlineParameters& cb_OutlineParameters [[buffer(2)]], texture2d<float> GBuffers_GBufferATextureNonMS [[texture(0)]], texture2d<float> GBuffers_GBufferBTextureNonMS [[texture(1)]], texture2d<float> GBuffers_GBufferCellATextureNonMS [[texture(2)]], texture2d<float> GBuffers_SceneDepthTextureNonMS [[texture(3)]], texture2d<float> GBuffers_SceneColorTexture [[texture(4)]], sampler GBuffers_SceneColorTextureSampler [[sampler(0)]], float4 gl_FragCoord [[position]])
+fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant OutlineParameters& cb_OutlineParameters [[buffer(2)]], texture2d<float> GBuffers_GBufferATextureNonMS [[texture(0)]], texture2d<float> GBuffers_GBufferCellATextureNonMS [[texture(1)]], texture2d<float> GBuffers_SceneDepthTextureNonMS [[texture(2)]], texture2d<float> GBuffers_SceneColorTexture [[texture(3)]], sampler GBuffers_SceneColorTextureSampler [[sampler(0)]], float4 gl_FragCoord [[position]])
 {
     MainPS_out out = {};
     int3 _1tqax = int3(int2(uint2(gl_FragCoord.xy)), 0);
@@ -60,7 +60,7 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[b
         _0vid4 = ((_3c3bl > cb_OutlineParameters.DepthThreshold) || ((_3c3bl >= (-cb_OutlineParameters.DepthThreshold)) && ((dot(_9t4bj, _4h0g3 * rsqrt(fast::max(dot(_4h0g3, _4h0g3), 9.9999999600419720025001879548654e-13))) < cb_OutlineParameters.CreaseCosine) || false))) ? 1.0 : _62wp1;
         _12j4a = float2(-_3sz86.y, _3sz86.x);
     }
-    out._entryPointOutput = float4(mix(GBuffers_SceneColorTexture.sample(GBuffers_SceneColorTextureSampler, in.In_UV, level(0.0)).xyz, cb_OutlineParameters.LineSettings[0u].xyz, float3(_62wp1 * (1.0 - select(GBuffers_GBufferCellATextureNonMS.read(uint2(_1tqax.xy), 0), float4(0.0), bool4((uint(fma(GBuffers_GBufferBTextureNonMS.read(uint2(_1tqax.xy), 0).w, 255.0, 0.5)) & 15u) == 0u)).w))), 1.0);
+    out._entryPointOutput = float4(mix(GBuffers_SceneColorTexture.sample(GBuffers_SceneColorTextureSampler, in.In_UV, level(0.0)).xyz, cb_OutlineParameters.LineSettings[0u].xyz, float3(_62wp1 * (1.0 - GBuffers_GBufferCellATextureNonMS.read(uint2(_1tqax.xy), 0).w))), 1.0);
     return out;
 }
 

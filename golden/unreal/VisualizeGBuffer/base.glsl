@@ -30,7 +30,7 @@ layout(binding = 3) uniform sampler2D GBuffers_GBufferDTexture_GBuffers_GBufferD
 layout(binding = 4) uniform sampler2D GBuffers_GBufferETexture_GBuffers_GBufferETextureSampler;
 layout(binding = 5) uniform sampler2D GBuffers_GBufferCellATexture_GBuffers_GBufferCellATextureSampler;
 layout(binding = 6) uniform sampler2D GBuffers_SceneDepthTexture_GBuffers_SceneDepthTextureSampler;
-layout(binding = 8) uniform sampler2D GBuffers_VelocityTexture_GBuffers_VelocityTextureSampler;
+layout(binding = 8) uniform sampler2D GBuffers_GBufferVelocityTexture_GBuffers_GBufferVelocityTextureSampler;
 layout(binding = 7) uniform sampler2D GBuffers_SceneColorTexture_GBuffers_SceneColorTextureSampler;
 
 layout(location = 0) in vec2 In_UV;
@@ -192,12 +192,17 @@ void main()
         }
         case 26:
         {
-            _3cuwv = vec4((textureLod(GBuffers_VelocityTexture_GBuffers_VelocityTextureSampler, In_UV, 0.0).xy * 4.0) - vec2(2.0), 0.0, 1.0);
+            _3cuwv = vec4(_9hryc, _9hryc, _9hryc, 1.0);
             break;
         }
         case 27:
         {
-            _3cuwv = mix(textureLod(GBuffers_GBufferCellATexture_GBuffers_GBufferCellATextureSampler, In_UV, 0.0), vec4(0.0), bvec4(_9jq8z == 0u));
+            _3cuwv = textureLod(GBuffers_GBufferCellATexture_GBuffers_GBufferCellATextureSampler, In_UV, 0.0);
+            break;
+        }
+        case 28:
+        {
+            _3cuwv = vec4((textureLod(GBuffers_GBufferVelocityTexture_GBuffers_GBufferVelocityTextureSampler, In_UV, 0.0).xy * 4.0) - vec2(2.0), 0.0, 1.0);
             break;
         }
         default:

@@ -36,7 +36,7 @@ struct MainPS_in
     float2 In_UV [[user(locn0)]];
 };
 
-fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant VisualizeParameters& cb_VisualizeParameters [[buffer(2)]], texture2d<float> GBuffers_GBufferATexture [[texture(0)]], texture2d<float> GBuffers_GBufferBTexture [[texture(1)]], texture2d<float> GBuffers_GBufferCTexture [[texture(2)]], texture2d<float> GBuffers_GBufferDTexture [[texture(3)]], texture2d<float> GBuffers_GBufferETexture [[texture(4)]], texture2d<float> GBuffers_GBufferCellATexture [[texture(5)]], texture2d<float> GBuffers_SceneDepthTexture [[texture(6)]], texture2d<float> GBuffers_SceneColorTexture [[texture(7)]], texture2d<float> GBuffers_VelocityTexture [[texture(8)]], sampler GBuffers_GBufferATextureSampler [[sampler(0)]], sampler GBuffers_GBufferBTextureSampler [[sampler(1)]], sampler GBuffers_GBufferCTextureSampler [[sampler(2)]], sampler GBuffers_GBufferDTextureSampler [[sampler(3)]], sampler GBuffers_GBufferETextureSampler [[sampler(4)]], sampler GBuffers_GBufferCellATextureSampler [[sampler(5)]], sampler GBuffers_SceneDepthTextureSampler [[sampler(6)]], sampler GBuffers_SceneColorTextureSampler [[sampler(7)]], sampler GBuffers_VelocityTextureSampler [[sampler(8)]])
+fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[buffer(0)]], constant VisualizeParameters& cb_VisualizeParameters [[buffer(2)]], texture2d<float> GBuffers_GBufferATexture [[texture(0)]], texture2d<float> GBuffers_GBufferBTexture [[texture(1)]], texture2d<float> GBuffers_GBufferCTexture [[texture(2)]], texture2d<float> GBuffers_GBufferDTexture [[texture(3)]], texture2d<float> GBuffers_GBufferETexture [[texture(4)]], texture2d<float> GBuffers_GBufferCellATexture [[texture(5)]], texture2d<float> GBuffers_SceneDepthTexture [[texture(6)]], texture2d<float> GBuffers_SceneColorTexture [[texture(7)]], texture2d<float> GBuffers_GBufferVelocityTexture [[texture(8)]], sampler GBuffers_GBufferATextureSampler [[sampler(0)]], sampler GBuffers_GBufferBTextureSampler [[sampler(1)]], sampler GBuffers_GBufferCTextureSampler [[sampler(2)]], sampler GBuffers_GBufferDTextureSampler [[sampler(3)]], sampler GBuffers_GBufferETextureSampler [[sampler(4)]], sampler GBuffers_GBufferCellATextureSampler [[sampler(5)]], sampler GBuffers_SceneDepthTextureSampler [[sampler(6)]], sampler GBuffers_SceneColorTextureSampler [[sampler(7)]], sampler GBuffers_GBufferVelocityTextureSampler [[sampler(8)]])
 {
     MainPS_out out = {};
     float4 _8rbua = GBuffers_GBufferATexture.sample(GBuffers_GBufferATextureSampler, in.In_UV, level(0.0));
@@ -193,12 +193,17 @@ fragment MainPS_out MainPS(MainPS_in in [[stage_in]], constant View& cb_View [[b
         }
         case 26:
         {
-            _9nw7r = float4((GBuffers_VelocityTexture.sample(GBuffers_VelocityTextureSampler, in.In_UV, level(0.0)).xy * 4.0) - float2(2.0), 0.0, 1.0);
+            _9nw7r = float4(_9hryc, _9hryc, _9hryc, 1.0);
             break;
         }
         case 27:
         {
-            _9nw7r = select(GBuffers_GBufferCellATexture.sample(GBuffers_GBufferCellATextureSampler, in.In_UV, level(0.0)), float4(0.0), bool4(_9jq8z == 0u));
+            _9nw7r = GBuffers_GBufferCellATexture.sample(GBuffers_GBufferCellATextureSampler, in.In_UV, level(0.0));
+            break;
+        }
+        case 28:
+        {
+            _9nw7r = float4((GBuffers_GBufferVelocityTexture.sample(GBuffers_GBufferVelocityTextureSampler, in.In_UV, level(0.0)).xy * 4.0) - float2(2.0), 0.0, 1.0);
             break;
         }
         default:

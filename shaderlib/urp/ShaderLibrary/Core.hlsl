@@ -12,9 +12,15 @@
 #endif
 
 // Lighting is B10G11R11, which has no alpha, unless alpha must be kept or HDR needs another format.
-#if defined(_PRESERVE_FRAMEBUFFER_ALPHA) || (defined(_HDR) && defined(_PLATFORM_LACKS_B10G11R11))
+// A platform that has neither of the two uses its own default for HDR.
+#if defined(_PLATFORM_LACKS_B10G11R11) && defined(_PLATFORM_LACKS_RGBA16F)
+#define LIGHTING_IS_DEFAULT_HDR 1
+#define LIGHTING_IS_RGBA16F 0
+#elif defined(_PRESERVE_FRAMEBUFFER_ALPHA) || (defined(_HDR) && defined(_PLATFORM_LACKS_B10G11R11))
+#define LIGHTING_IS_DEFAULT_HDR 0
 #define LIGHTING_IS_RGBA16F 1
 #else
+#define LIGHTING_IS_DEFAULT_HDR 0
 #define LIGHTING_IS_RGBA16F 0
 #endif
 
@@ -39,7 +45,7 @@ cbuffer PerDraw : register(b1)
 // The alpha to write to Lighting. Where the format has none, it is not worth computing.
 float GetLightingAlpha(float alpha)
 {
-#if LIGHTING_IS_RGBA16F
+#if LIGHTING_IS_RGBA16F || LIGHTING_IS_DEFAULT_HDR
     return alpha;
 #else
     return 1.0;
