@@ -244,8 +244,8 @@ static HlslExpr *call_function(HlslChecker *c, const Call *call, HlslFunction *f
     if (function->result.type->kind == TYPE_STRUCT &&
         !hlsl_check_complete(c, function->result.type, call->name.position))
         return hlsl_poison(c, call->name.position);
-    if (function->definition && function->definition->is_instance)
-        hlsl_check_body(c, function->definition, call->name.position);
+    if ((function->definition ?: function)->is_instance)
+        hlsl_ask_for_body(c, function, call->name.position);
     if (function->self)
         HLSL_PUSH(c, operands, pass_object(c, call, function));
     SP_EACH (item, function->parameters) {

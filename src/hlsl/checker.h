@@ -70,6 +70,7 @@ typedef struct HlslInstance {
     const HlslType *type;
     HlslFunction *function;
     const struct HlslSymbol *variable;
+    size_t forms_read;             /* of a struct, in search of members; SIZE_MAX if specialised */
     struct HlslInstance *previous; /* for the same arguments, in other permutations */
 } HlslInstance;
 
@@ -154,6 +155,13 @@ typedef struct {
     bool is_row_major;
 } HlslPacking;
 
+/* A call of an instance whose body comes later. */
+typedef struct {
+    HlslFunction *function;
+    uint32_t position;
+    SpSet when;
+} HlslAwaited;
+
 typedef struct {
     HlslProgram *program;
     SpArena *arena;
@@ -167,6 +175,8 @@ typedef struct {
     HlslScope *global, *built_in, *vk;
     HlslVariable *loose_uniforms;
     HlslFunctions unread_methods;
+    SP_VEC(HlslAwaited) awaited;
+    SP_VEC(HlslTemplate *) defined_templates; /* of functions */
     SpMap symbols, types;
     SP_VEC(HlslChange) changes; /* on the heap */
     SpSet split;                /* the part of the set that a jump asks for */
@@ -406,6 +416,9 @@ const HlslSymbol *hlsl_instantiate_variable(HlslChecker *c, const HlslTemplate *
 /* NULL if the arguments do not fit. The body is not checked yet. */
 HlslFunction *hlsl_instantiate_function(HlslChecker *c, const HlslTemplate *template_,
                                         HlslArguments given, const HlslExprs *values);
+/* Checks the body of an instance that is called: now, or else once hlsl_check_awaited finds it. */
+void hlsl_ask_for_body(HlslChecker *c, HlslFunction *function, uint32_t position);
+void hlsl_check_awaited(HlslChecker *c, SpAtom name);
 /* These fill the unknown ones of `found`, which has one for each parameter; false on a conflict. */
 bool hlsl_deduce_from_call(HlslChecker *c, const HlslTemplate *template_, const HlslExprs *values,
                            HlslArguments found);

@@ -70,11 +70,28 @@ static void match_list(Deduction *deduction, HlslArguments arguments)
     hlsl_nest(c);
     do {
         HlslContext start = c->now;
-        if (index < arguments.count)
-            match_item(deduction, arguments.items[index++]);
+        if (index < arguments.count && arguments.items[index].type)
+            match_item(deduction, arguments.items[index]);
+        index++;
         c->now = start;
         hlsl_skip_item(c);
     } while (hlsl_accept(c, CODE_COMMA));
+}
+
+/* What an alias template must be given to stand for the type. Some may stay unknown. */
+static HlslArguments arguments_of_alias(HlslChecker *c, const HlslTemplate *alias,
+                                        const HlslType *type)
+{
+    size_t count = alias->parameters.count;
+    Deduction deduction = {.c = c,
+                           .template_ = alias,
+                           .found = {SP_NEW(c->arena, HlslArgument, count + 1), count, count}};
+    HlslContext outer = c->now;
+    hlsl_enter_template(c, alias, (HlslArguments){0}, alias->rest_at);
+    hlsl_take(c);
+    match_item(&deduction, (HlslArgument){.type = type});
+    c->now = outer;
+    return deduction.found;
 }
 
 /* Past a type and the name that it declares. False if a member of a template stands in it. */
@@ -125,7 +142,10 @@ static void match_item(Deduction *deduction, HlslArgument argument)
            hlsl_take(c))
         hlsl_take(c);
     const HlslToken *token = hlsl_take(c);
-    if (hlsl_is_next(c, CODE_LESS))
+    const HlslSymbol *named = hlsl_is_next(c, CODE_LESS) ? hlsl_find(c, token->text) : NULL;
+    if (named && named->template_ && named->template_->is_alias)
+        match_list(deduction, arguments_of_alias(c, named->template_, argument.type));
+    else if (hlsl_is_next(c, CODE_LESS))
         match_list(deduction, arguments_of(c, argument.type, token->text));
     else if (parameter_at(template_, token) != none && !hlsl_is_next(c, CODE_SCOPE))
         bind(deduction, parameter_at(template_, token), argument);

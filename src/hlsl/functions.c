@@ -95,8 +95,10 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
     HlslFunction *function = SP_NEW(c->arena, HlslFunction, 1);
     HlslScope *home = name.scope ?: c->now.scope;
     if (name.scope && c->now.scope->kind == SCOPE_TEMPLATE) {
-        c->now.scope->parent = name.scope;
-        home = c->now.scope;
+        HlslScope *outermost = home = c->now.scope;
+        if (home->parent->kind == SCOPE_TEMPLATE)
+            outermost = home->parent;
+        outermost->parent = name.scope;
     }
     *function = (HlslFunction){
         .name = hlsl_text(c, name.name),
@@ -109,9 +111,11 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
     function->is_in_namespace = home != c->global;
     function->result.qualifiers = specifiers.qualifiers;
     function->result.attributes = specifiers.attributes;
-    function->owner = (home->kind == SCOPE_TEMPLATE ? home->parent : home)->record;
     for (const HlslScope *scope = home; scope; scope = scope->parent)
         function->is_instance |= scope->kind == SCOPE_TEMPLATE;
+    while (home->kind == SCOPE_TEMPLATE)
+        home = home->parent;
+    function->owner = home->record;
     if (function->owner && !(specifiers.qualifiers & QUALIFIER_STATIC))
         function->self = hlsl_new_variable(c, "this", function->owner, STORAGE_THIS, name.position);
     return function;
@@ -262,6 +266,16 @@ static void check_operator(HlslChecker *c, const HlslFunction *function)
         hlsl_error(c, function->position, "HLSL does not let '%s' be overloaded", spelling);
 }
 
+static void take_later_defaults(HlslChecker *c, HlslFunction *first, const HlslFunction *later)
+{
+    size_t i = 0, j = 0;
+    for (const HlslVariable *given; (given = next_parameter(c, later, &j));) {
+        HlslVariable *known = (HlslVariable *)next_parameter(c, first, &i);
+        if (given->initial && !known->initial)
+            HLSL_SET(c, known->initial, given->initial);
+    }
+}
+
 /* Gives the first declaration, which calls refer to. */
 static HlslFunction *declare_function(HlslChecker *c, HlslFunction *function, HlslName name)
 {
@@ -282,6 +296,7 @@ static HlslFunction *declare_function(HlslChecker *c, HlslFunction *function, Hl
                    function->name);
         hlsl_note(c, first->position, "that is '%s'", hlsl_describe_function(c, first));
     }
+    take_later_defaults(c, first, function);
     function->self = first->self;
     if (!function->result.attributes)
         function->result.attributes = first->result.attributes;

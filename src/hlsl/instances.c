@@ -181,14 +181,15 @@ static Trial choose_form(HlslChecker *c, const HlslTemplate *primary, HlslArgume
     return best;
 }
 
-static void define_members(HlslChecker *c, const HlslTemplate *primary, HlslArguments arguments)
+static void define_members(HlslChecker *c, HlslInstance *instance)
 {
     HlslContext outer = c->now;
-    for (size_t i = 0; i < primary->forms.count; i++) {
-        const HlslTemplate *form = primary->forms.items[i];
+    while (instance->forms_read < instance->of->forms.count) {
+        const HlslTemplate *form = instance->of->forms.items[instance->forms_read];
+        HLSL_SET(c, instance->forms_read, instance->forms_read + 1);
         if (!form->is_member || !hlsl_holds(c, form->when))
             continue;
-        hlsl_enter_template(c, form, arguments, form->start_at);
+        hlsl_enter_template(c, form, instance->arguments, form->start_at);
         hlsl_parse_declaration(c, NULL);
         c->now = outer;
     }
@@ -204,11 +205,11 @@ static void read_struct(HlslChecker *c, HlslInstance *instance, const char *name
     hlsl_declare(
         c, c->now.scope, instance->of->name,
         (HlslSymbol){.kind = SYMBOL_TYPE, .type = type, .template_ = (HlslTemplate *)instance->of});
+    instance->forms_read = form.template_->pattern_at ? SIZE_MAX : 0;
     if (!form.template_->has_body)
         return;
     hlsl_parse_struct_body(c, type);
-    if (!form.template_->pattern_at)
-        define_members(c, instance->of, instance->arguments);
+    define_members(c, instance);
 }
 
 static bool take_arguments(HlslChecker *c, const HlslTemplate *template_, HlslArguments *arguments,
@@ -272,6 +273,11 @@ const HlslType *hlsl_instantiate_type(HlslChecker *c, const HlslTemplate *templa
     return type;
 }
 
+static void **instance_of(HlslChecker *c, const HlslFunction *function)
+{
+    return hlsl_list_at(c, sp_key((uintptr_t)function, 0));
+}
+
 static void try_signature(HlslChecker *c, void *context)
 {
     Trial *trial = context;
@@ -289,6 +295,7 @@ static void try_signature(HlslChecker *c, void *context)
         }
         instance = add_instance(c, template_, trial->arguments);
         instance->function = function;
+        *instance_of(c, function) = instance;
     }
     trial->function = instance->function;
 }
@@ -302,4 +309,56 @@ HlslFunction *hlsl_instantiate_function(HlslChecker *c, const HlslTemplate *temp
                 hlsl_deduce_from_call(c, template_, values, trial.arguments) &&
                 hlsl_try(c, try_signature, &trial);
     return fits ? trial.function : NULL;
+}
+
+static bool is_same_function(HlslChecker *c, const HlslFunction *a, const HlslFunction *b)
+{
+    return a->owner == b->owner && hlsl_namespace_of(a->scope) == hlsl_namespace_of(b->scope) &&
+           a->result.type == b->result.type && hlsl_have_same_parameters(c, a, b);
+}
+
+/* Which later template defines an earlier one shows only in their instances. */
+static void find_definition(HlslChecker *c, HlslFunction *function)
+{
+    const HlslInstance *instance = *instance_of(c, function);
+    if (function->owner && function->owner->record->instance)
+        define_members(c, (HlslInstance *)function->owner->record->instance);
+    for (size_t i = 0; instance && !function->definition && i < c->defined_templates.count; i++) {
+        const HlslTemplate *later = c->defined_templates.items[i];
+        if (later->name != instance->of->name ||
+            later->parameters.count != instance->arguments.count || !hlsl_holds(c, later->when))
+            continue;
+        Trial trial = {.template_ = later,
+                       .arguments = blank_arguments(c, later, instance->arguments)};
+        if (!hlsl_try(c, try_signature, &trial) || !is_same_function(c, function, trial.function))
+            continue;
+        if (!trial.function->body)
+            HLSL_SET(c, trial.function->self, function->self);
+        HLSL_SET(c, function->definition, trial.function->definition);
+    }
+}
+
+static bool check_instance(HlslChecker *c, HlslFunction *function, uint32_t position)
+{
+    if (!function->definition)
+        find_definition(c, function);
+    if (function->definition)
+        hlsl_check_body(c, function->definition, position);
+    return function->definition != NULL;
+}
+
+void hlsl_ask_for_body(HlslChecker *c, HlslFunction *function, uint32_t position)
+{
+    if (!check_instance(c, function, position))
+        HLSL_KEEP(c, c->awaited, (HlslAwaited){function, position, c->now.set});
+}
+
+void hlsl_check_awaited(HlslChecker *c, SpAtom name)
+{
+    for (size_t i = 0, count = c->awaited.count; i < count; i++) {
+        HlslAwaited call = c->awaited.items[i];
+        hlsl_spend_step(c);
+        if (!strcmp(call.function->name, hlsl_text(c, name)) && hlsl_holds(c, call.when))
+            check_instance(c, call.function, call.position);
+    }
 }

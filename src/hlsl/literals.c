@@ -72,9 +72,11 @@ static HlslExpr *read_real(HlslChecker *c, const char *text, uint32_t position)
 static HlslExpr *read_number(HlslChecker *c, const char *text, uint32_t position)
 {
     const char *dot = strrchr(text, '.');
-    if (dot && (dot[1] == 'x' || dot[1] == 'r')) {
+    if (dot && (strstr(text, ".x") || strstr(text, ".r"))) {
+        hlsl_nest(c);
         HlslExpr *number =
             read_number(c, sp_arena_copy(c->arena, text, (size_t)(dot - text)), position);
+        c->now.nesting--;
         return hlsl_is_poison(number) ? number : hlsl_swizzle(c, number, dot + 1, position);
     }
     bool is_hexadecimal = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';

@@ -182,10 +182,25 @@ static void declare_variable_template(HlslChecker *c, HlslTemplate *template_)
                                   .template_ = template_});
 }
 
+static void declare_function_template(HlslChecker *c, HlslTemplate *template_, bool is_qualified)
+{
+    if (template_->has_body && c->now.scope->kind != SCOPE_RECORD)
+        HLSL_KEEP(c, c->defined_templates, template_);
+    if (!is_qualified)
+        hlsl_declare(c, c->now.scope, template_->name,
+                     (HlslSymbol){.kind = SYMBOL_FUNCTION_TEMPLATE,
+                                  .position = template_->position,
+                                  .template_ = template_});
+}
+
 static void parse_function_template(HlslChecker *c, HlslTemplate *template_)
 {
     HlslTemplate *owner = find_name(c, template_);
     bool is_function = hlsl_is_next(c, CODE_OPEN_PAREN);
+    bool is_qualified = template_->name && c->tokens[template_->position - 2].code == CODE_SCOPE;
+    /* The inner of two templates is read with an instance of the outer one's struct. */
+    bool is_inner = c->now.scope->kind == SCOPE_TEMPLATE;
+    owner = is_inner ? NULL : owner;
     template_->rest_at = c->now.at;
     skip_rest(c, template_, is_function);
     template_->is_member = owner != NULL;
@@ -197,10 +212,9 @@ static void parse_function_template(HlslChecker *c, HlslTemplate *template_)
     else if (!is_function)
         declare_variable_template(c, template_);
     else
-        hlsl_declare(c, c->now.scope, template_->name,
-                     (HlslSymbol){.kind = SYMBOL_FUNCTION_TEMPLATE,
-                                  .position = template_->position,
-                                  .template_ = template_});
+        declare_function_template(c, template_, is_qualified);
+    if (is_function && template_->has_body && !is_inner)
+        hlsl_check_awaited(c, template_->name);
 }
 
 /* `template struct Box<int>;` only asks for what is made on demand anyway. */
@@ -227,9 +241,10 @@ void hlsl_parse_template(HlslChecker *c)
     parse_parameters(c, template_);
     template_->start_at = hlsl_here(c) - 1;
     HlslCode code = hlsl_peek(c)->code;
-    if (code == CODE_TEMPLATE) {
+    if (code == CODE_TEMPLATE &&
+        (!template_->parameters.count || c->now.scope->kind == SCOPE_TEMPLATE)) {
         hlsl_report(c, HLSL_FAULT_UNSUPPORTED, template_->position,
-                    "a template inside a struct template must be defined there");
+                    "this template must be defined inside its struct");
         skip_rest(c, template_, true);
         return;
     }

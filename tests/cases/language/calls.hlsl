@@ -29,3 +29,9 @@ void test() { put(which(iz)); put(which(uz)); put(which(z)); put(which(int2(1, 2
 int fall(int n) { int r = 0; switch (n) { case 0: r += 1; case 1: r += 10; default: r += 100; break; case 7: r = 1000; } return r; }
 int find(int n) { for (int i = 0; i < 5; i++) for (int j = 0; j < 5; j++) { if (j < i) continue; if (i * j == n) return i * 10 + j; } return -1; }
 void test() { put(fall(iz)); put(fall(iz + 1)); put(fall(iz + 2)); put(fall(iz + 7)); put(find(iz + 2)); }
+
+// case a-default-in-a-later-declaration
+// gives: 6 20
+float product(float a, float b);
+float product(float a, float b = 2) { return a * b; }
+void test() { put(product(z + 3)); put(product(z + 4, 5)); }

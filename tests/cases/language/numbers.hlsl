@@ -60,3 +60,7 @@ void test() { int3 v = int3(iz + 1, 2, 3); v.zy++; put3(v); int2x2 m = iz; m._21
 // case infinity
 // gives: 1 1 5
 void test() { put(isinf(z + 1.#INF)); put(-1.#INF < z); put(min(1.#INF, z + 5)); }
+
+// case swizzles-of-a-literal
+// gives: 1.5 3
+void test() { put(1.5f.xx.y); put(3.rrr.bg.x); }

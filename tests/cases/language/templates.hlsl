@@ -62,3 +62,44 @@ struct Twice { float of(float x) { return 2 * x; } };
 template <typename F> float apply(float x, F f = Same::make()) { return f.of(x); }
 template <int N> int above(bool is = N > 2, int scale = 1) { return is * scale; }
 void test() { Twice t; put(apply<Same>(z + 3)); put(apply(z + 3, t)); put(above<3>()); }
+
+// case functions-defined-later
+// gives: 4 15 8 1
+template <typename T> T scaled(T x, T by = 3);
+template <typename T> T scaled(T x, T by, T more);
+namespace maths { template <typename T> T square(T x); }
+template <typename T> T square(T x) { return 1; }
+float early() { return scaled(z + 2, 2.0f); }
+float earlier() { return maths::square(z + 2) + scaled(1, 2, 2); }
+template <typename U> U scaled(U x, U by, U more) { return x * by + more; }
+template <typename U> U scaled(U x, U by) { return x * by; }
+template <typename T> T maths::square(T x) { return x * x; }
+void test() { put(early()); put(scaled(iz + 5)); put(earlier()); put(square(z + 9)); }
+
+// case methods-defined-outside
+// gives: 2 7 5 2 3.5
+struct Plain { float held; template <typename R> R as(); template <int N> static int seven(); };
+template <typename T> struct Box { T held; T twice(); template <typename R> R as(); template <typename R> R plus(R x); };
+float early(Box<float> box) { return box.twice(); }
+template <typename R> R Plain::as() { return (R)held; }
+template <int N> int Plain::seven() { return N + 6; }
+template <typename T> T Box<T>::twice() { return 2 * held; }
+template <typename T> template <typename R> R Box<T>::as() { return (R)held; }
+template <typename E> template <typename F> F Box<E>::plus(F x) { E copy = held; return copy + x; }
+void test() {
+    Plain plain = { z + 2.5 }; Box<float> box = { z + 2.5 };
+    put(plain.as<int>()); put(Plain::seven<1>()); put(early(box)); put(box.as<int>()); put(box.plus(z + 1));
+}
+
+// case an-error-in-a-later-body
+template <typename T> T first(T v);
+void test() { put(first(1)); }
+template <typename T> T first(T v) { return v.missing; } // error: no component 'missing'
+
+// case deduction-through-an-alias
+// gives: 3 4
+template <typename T> using Pair = vector<T, 2>;
+template <int N, typename T> using Several = vector<T, N>;
+template <typename T> T total(Pair<T> v) { return v.x + v.y; }
+template <typename T, int N> int width(Several<N, T> v) { return N; }
+void test() { put(total(float2(z + 1, 2))); put(width(iz.xxxx)); }
