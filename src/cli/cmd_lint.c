@@ -107,7 +107,8 @@ const SpCommand sp_command_lint = {
     .name = "lint",
     .summary = "find faults of the whole family that no single compile shows",
     .usage = "MANIFEST [FLAGS]",
-    .description = "Finds unknown macros, dead branches, unused axes, macros tested before they "
+    .description = "Finds errors of syntax and types in every permutation, unknown macros, dead "
+                   "branches, unused axes, macros tested before they "
                    "are defined, #ifdef where #if was meant, conflicting redefinitions, includes "
                    "in the wrong letter case, and pixel inputs that the vertex shader does not "
                    "write. The manifest's \"lint\" key or a comment turns a rule off.",

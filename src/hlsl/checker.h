@@ -94,6 +94,7 @@ typedef struct HlslSymbol {
     uint32_t position;
     uint32_t qualifiers; /* of a typedef */
     bool is_counter;     /* of a `for` in HLSL 2018, which outlives its loop */
+    bool can_be_joined;  /* a local that other permutations' declarations may share */
     const HlslType *type;
     HlslValue value;
     HlslVariable *variable, *block;

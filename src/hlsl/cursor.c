@@ -52,7 +52,7 @@ void hlsl_read_tokens(HlslChecker *c, const SpTokens *tokens)
     HlslToken *read = SP_NEW(c->arena, HlslToken, tokens->count + 1);
     for (uint32_t i = 0; i < tokens->count; i++) {
         const SpToken *token = &tokens->items[i];
-        HlslToken word = known[token->text];
+        HlslToken word = token->kind == SP_TOKEN_PRAGMA ? (HlslToken){0} : known[token->text];
         read[i] = (HlslToken){token->text, token->when, word.code ?: by_kind[token->kind],
                               word.qualifier};
         if (token->kind == SP_TOKEN_PRAGMA)

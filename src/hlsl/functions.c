@@ -191,13 +191,17 @@ const char *hlsl_describe_function(HlslChecker *c, const HlslFunction *function)
     return sp_buf_finish(&text, c->arena);
 }
 
-static void check_ending(HlslChecker *c, const HlslFunction *function, uint32_t errors_before)
+static void check_ending(HlslChecker *c, const HlslFunction *function, size_t faults_before)
 {
     const HlslType *result = function->result.type;
-    if (result->kind == TYPE_VOID || result->kind == TYPE_ERROR || c->error_count != errors_before)
+    if (result->kind == TYPE_VOID || result->kind == TYPE_ERROR)
         return;
     SpSet set = c->now.set;
-    c->now.set = hlsl_completes(c, function->body, set);
+    SpSet sound = set;
+    for (size_t i = faults_before; i < c->program->faults.count; i++)
+        if (c->program->faults.items[i].kind != HLSL_FAULT_WARNING)
+            sound = sp_minus(c->space, sound, c->program->faults.items[i].when);
+    c->now.set = hlsl_completes(c, function->body, sound);
     if (c->now.set)
         hlsl_error(c, c->now.at, "'%s' can reach its end without returning a value",
                    function->name);
@@ -229,14 +233,14 @@ void hlsl_check_body(HlslChecker *c, HlslFunction *function, uint32_t asked_at)
                            .attempt = outer.attempt};
     if (c->now.instance_depth > HLSL_MAX_INSTANCE_DEPTH)
         hlsl_pass_limit(c, asked_at, "the nesting of templates", HLSL_MAX_INSTANCE_DEPTH);
-    uint32_t errors = c->error_count;
+    size_t faults = c->program->faults.count;
     if (function->result.type->kind != TYPE_VOID)
         hlsl_check_complete(c, function->result.type, function->position);
     SP_EACH (parameter, function->parameters)
         if (sp_and(c->space, unchecked, (*parameter)->when))
             hlsl_check_complete(c, (*parameter)->type, (*parameter)->position);
     hlsl_parse_block(c, function->body);
-    check_ending(c, function, errors);
+    check_ending(c, function, faults);
     function->body_end = c->now.at;
     c->now = outer;
 }
@@ -326,6 +330,7 @@ bool hlsl_parse_function(HlslChecker *c, HlslSpecifiers specifiers, HlslName nam
         hlsl_note(c, first->definition->position, "the first definition is here");
     }
     function->body_at = hlsl_here(c) - 1;
+    function->other_definition = first->definition;
     function->definition = function;
     HLSL_SET(c, first->defined, sp_or(c->space, first->defined, c->now.set));
     HLSL_SET(c, first->definition, function);

@@ -72,12 +72,15 @@ struct HlslVariable {
     uint32_t qualifiers; /* a matrix has exactly one of ROW_MAJOR and COLUMN_MAJOR */
     uint32_t position;
     uint32_t number; /* counts the program's variables, from 0 */
+    /* A local that other permutations declare alike is one variable. Their statements assign to it,
+     * and this can be more than the set of its one declaration. */
     SpSet when;
     HlslExpr *initial; /* also a parameter's default, or the uniform that it stands for */
     const HlslAttribute *attributes;
     const char *semantic; /* or NULL */
     uint32_t semantic_position;
     HlslRegister register_;
+    bool has_partial_definition; /* a static member that not all its permutations define alike */
     bool is_block; /* a cbuffer, a tbuffer or the loose uniforms: its fields are global names */
 
     /* Of a field. */
@@ -198,6 +201,7 @@ struct HlslFunction {
     const HlslType *owner; /* the struct of a method, static or not */
     /* The declaration that has the body, which may be this one; NULL if none has. */
     HlslFunction *definition;
+    HlslFunction *other_definition; /* from a definition to one for other permutations */
     HlslStmt *body;
     bool is_const, is_in_namespace;
     bool is_instance; /* of a template, or a member of one */

@@ -222,19 +222,60 @@ static void define_member(HlslChecker *c, HlslVariable *written, HlslName name)
     c->now.scope = name.scope;
     if (hlsl_accept(c, CODE_ASSIGN)) {
         HLSL_SET(c, variable->initial, hlsl_parse_initialiser(c, variable->type));
+        HLSL_SET(c, variable->has_partial_definition, variable->when != c->now.set);
         /* Its value may need what was declared since. */
         HLSL_KEEP(c, c->program->globals, variable);
     }
     c->now.scope = outer;
 }
 
+static bool is_constant(HlslChecker *c, HlslVariable *variable)
+{
+    return variable->qualifiers & QUALIFIER_CONST && variable->initial &&
+           hlsl_evaluate(c, variable->initial);
+}
+
+/* Where #if gives a local several declarations, each use would be read once for each, and a chain
+ * of such locals would multiply. So the later ones become assignments to the first. */
+static bool join_namesake(HlslChecker *c, HlslSymbol *symbol, HlslStmts *statements)
+{
+    HlslVariable *variable = symbol->variable;
+    for (HlslSymbol *old = symbol->previous; old; old = old->previous) {
+        HlslVariable *first = old->variable;
+        if (!old->can_be_joined || !old->when || first->type != variable->type ||
+            first->qualifiers != variable->qualifiers || sp_and(c->space, old->when, symbol->when))
+            continue;
+        HLSL_SET(c, old->when, sp_or(c->space, old->when, symbol->when));
+        HLSL_SET(c, first->when, old->when);
+        symbol->when = SP_NONE;
+        if (variable->initial)
+            HLSL_KEEP(
+                c, *statements,
+                expression_statement(c, HLSL_NODE(EXPR_ASSIGN, first->type, variable->position,
+                                                  hlsl_variable(c, first, variable->position),
+                                                  variable->initial)));
+        return true;
+    }
+    return false;
+}
+
+static void place_local(HlslChecker *c, HlslSymbol *symbol, HlslStmts *statements)
+{
+    HlslVariable *variable = symbol->variable;
+    symbol->can_be_joined = c->space && !symbol->is_counter && !variable->type->holds_object &&
+                            !is_constant(c, variable);
+    if (symbol->can_be_joined && join_namesake(c, symbol, statements))
+        return;
+    HlslStmt *stmt = hlsl_new_stmt(c, STMT_DECLARE, variable->position);
+    stmt->variable = variable;
+    HLSL_KEEP(c, *statements, stmt);
+}
+
 static void place_variable(HlslChecker *c, HlslVariable *variable, HlslSymbol *symbol,
                            HlslStmts *statements)
 {
     if (variable->storage == STORAGE_LOCAL) {
-        HlslStmt *stmt = hlsl_new_stmt(c, STMT_DECLARE, variable->position);
-        stmt->variable = variable;
-        HLSL_KEEP(c, *statements, stmt);
+        place_local(c, symbol, statements);
     } else if (variable->storage != STORAGE_RESOURCE) {
         if (statements && variable->initial && !hlsl_evaluate(c, variable->initial))
             initialise_once(c, variable, statements);

@@ -15,13 +15,14 @@ const SpLintRuleInfo sp_lint_rules[SP_LINT_RULE_COUNT] = {
     {"conflicting-redefinition", "A macro is defined again with other text, and no #undef"},
     {"include-case", "The letter case of an include differs from the file's"},
     {"interface-mismatch", "A pixel input has no matching vertex output"},
+    {"type-error", "Live code has a fault of syntax or types"},
     {"compile", "A line does not compile when dead code is kept"},
 };
 
 static void (*const rules[SP_LINT_RULE_COUNT])(SpLintJob *job) = {
     sp_lint_unknown_macros, sp_lint_dead_branches,   sp_lint_unused_axes,   sp_lint_overridden_axes,
     sp_lint_early_uses,     sp_lint_constant_ifdefs, sp_lint_redefinitions, sp_lint_include_case,
-    sp_lint_interface,      sp_lint_compile,
+    sp_lint_interface,      sp_lint_types,           sp_lint_compile,
 };
 
 /* The pattern of an entry "RULE" or "RULE:PATTERN" of "off": "" for none, NULL for another rule. */

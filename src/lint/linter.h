@@ -95,6 +95,7 @@ void sp_lint_constant_ifdefs(SpLintJob *job);
 void sp_lint_redefinitions(SpLintJob *job);
 void sp_lint_include_case(SpLintJob *job);
 void sp_lint_interface(SpLintJob *job);
+void sp_lint_types(SpLintJob *job);
 void sp_lint_compile(SpLintJob *job);
 
 #endif

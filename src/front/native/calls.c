@@ -118,6 +118,8 @@ static const GenPlace *open_trace(Gen *g, const HlslFunction *function)
     GenInst *flag = gen_make(g, SpvOpVariable, pointer, true, 1,
                              WORDS(SpvStorageClassFunction, gen_number(g, TYPE_BOOL, 0)));
     gen_append(&g->entry->locals, flag);
+    g->call.ran = flag->inst.result;
+    g->call.is_in_loop = g->loops.count;
     gen_name(g, flag->inst.result, SP_WHOLE, name);
     return gen_pointer_to(g, flag->inst.result, TYPE_BOOL, SpvStorageClassFunction);
 }

@@ -14,6 +14,7 @@
 #define SHADERPERM_FRONT_NATIVE_GENERATOR_H
 
 #include "front/front_end.h"
+#include "front/native/trace.h"
 #include "hlsl/hlsl.h"
 #include "hlsl/layout.h"
 
@@ -157,6 +158,7 @@ typedef struct {
     const HlslAttribute *attributes;
     uint32_t *location; /* likewise, or NULL */
     const HlslVariable *declaration;
+    const SpDeclarations *declarations;
 } GenPort;
 
 /* A parameter or result of an entry point, as a tree whose leaves are variables. */
@@ -202,12 +204,14 @@ typedef struct {
     SpMap in_memory, unrolled, endless, per_vertex, combined;
     bool has_ordered_view, has_all_arrays_in_memory;
     unsigned walks;
+    const HlslFunction *lifted_entry; /* for sp_native_trace, or NULL */
 } GenPlan;
 
 typedef struct {
     const HlslFunction *function;
     const GenPlace *result;
-    bool is_entry;
+    bool is_entry, is_in_loop;
+    SpId ran; /* as in SpTracedVariable */
 } GenCall;
 
 typedef struct {
@@ -234,6 +238,7 @@ typedef struct {
      */
     bool is_traced;
     bool is_library;
+    SpTrace trace;
     SpDiags messages;
     jmp_buf give_up;
     SP_VEC(const HlslVariable *) wanted_in_memory;

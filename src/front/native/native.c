@@ -110,7 +110,9 @@ static bool walk(Gen *g, const SpHlsl *hlsl)
     if (setjmp(g->give_up))
         return !learns_something(g);
     g->glsl = gen_import(g, "GLSL.std.450");
-    if (g->is_library)
+    if (g->plan->lifted_entry)
+        gen_entry_point(g, g->plan->lifted_entry, SpvExecutionModelFragment);
+    else if (g->is_library)
         run_library(g);
     else
         run_named_entry(g, hlsl);
@@ -121,7 +123,8 @@ static bool walk(Gen *g, const SpHlsl *hlsl)
     g->steps = 0;
     gen_find_live(g);
     gen_assemble(g);
-    settle_locations(g);
+    if (!g->plan->lifted_entry)
+        settle_locations(g);
     return true;
 }
 
@@ -180,31 +183,76 @@ static void write_for_prover(const HlslProgram *program, const SpHlsl *hlsl, Gen
     sp_module_free(finish(g));
 }
 
-static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslation *translation,
-                     SpDiags *messages)
+/* Gives the last walk's generator. */
+static Gen *walk_until_planned(const HlslProgram *program, const SpHlsl *hlsl, GenPlan *plan)
 {
-    GenPlan plan = {0};
-    Gen *g = new_generator(program, hlsl, &plan, false);
+    Gen *g = new_generator(program, hlsl, plan, false);
     while (!walk(g, hlsl)) {
-        if (plan.walks == MAX_WALKS) {
+        if (plan->walks == MAX_WALKS) {
             gen_error(g, 0,
                       "the loops that must be unrolled depend on each other more than %d times",
                       MAX_WALKS);
             break;
         }
         sp_module_free(finish(g));
-        g = new_generator(program, hlsl, &plan, false);
+        g = new_generator(program, hlsl, plan, false);
     }
+    return g;
+}
+
+static void free_plan(GenPlan *plan)
+{
+    SpMap *maps[] = {&plan->in_memory, &plan->unrolled, &plan->endless, &plan->per_vertex, &plan->combined};
+    for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
+        sp_map_free(maps[i]);
+}
+
+static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslation *translation,
+                     SpDiags *messages)
+{
+    GenPlan plan = {0};
+    Gen *g = walk_until_planned(program, hlsl, &plan);
     copy_messages(messages, &g->messages);
     SP_EACH (request, g->requests)
         SP_PUSH(translation->bindings, *request);
     translation->legal = finish(g);
     if (hlsl->is_for_prover && !sp_diags_status(messages))
         write_for_prover(program, hlsl, &plan, translation, messages);
-    SpMap *maps[] = {&plan.in_memory, &plan.unrolled, &plan.endless, &plan.per_vertex,
-                     &plan.combined};
-    for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
-        sp_map_free(maps[i]);
+    free_plan(&plan);
+}
+
+static uint32_t slot_of(const SpVarying *output)
+{
+    if (strcmp(output->semantic.name, "SV_TARGET") != 0 &&
+        strcmp(output->semantic.name, "COLOR") != 0)
+        return UINT32_MAX;
+    return output->is_pinned ? output->location : output->semantic.index;
+}
+
+static void list_outputs(Gen *g)
+{
+    SP_EACH (leaf, g->entry->leaves)
+        SP_EACH (listed, g->entry->sides[1].varyings)
+            if (listed->id == (*leaf)->variable && !listed->is_built_in)
+                GEN_PUSH(g, g->trace.outputs,
+                         (SpTracedOutput){listed->id, (*leaf)->stored, slot_of(listed),
+                                          (*leaf)->port.declarations});
+}
+
+SpTrace sp_native_trace(const HlslProgram *program, const HlslFunction *entry,
+                        const SpCompileOptions *options, SpDiags *messages)
+{
+    SpHlsl hlsl = {.entry = entry->name, .stage = SP_STAGE_PIXEL, .options = options};
+    GenPlan plan = {.lifted_entry = entry};
+    sp_module_free(finish(walk_until_planned(program, &hlsl, &plan)));
+    Gen *g = new_generator(program, &hlsl, &plan, true);
+    walk(g, &hlsl);
+    copy_messages(messages, &g->messages);
+    if (!sp_diags_status(messages))
+        list_outputs(g);
+    free_plan(&plan);
+    g->trace.module = finish(g);
+    return g->trace;
 }
 
 bool sp_native_front_end(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages)

@@ -55,6 +55,11 @@ const GenPlace *gen_declare(Gen *g, const HlslVariable *variable, const GenValue
     } else {
         place = gen_new_cell(g, variable, value ?: gen_fresh(g, variable->type));
     }
+    if (g->plan->lifted_entry && g->is_traced && *variable->name)
+        GEN_PUSH(g, g->trace.variables,
+                 (SpTracedVariable){variable, g->call.function,
+                                    place->kind == PLACE_POINTER ? place->index : 0, g->call.ran,
+                                    g->call.is_in_loop});
     g->variables[variable->number] = place;
     return place;
 }

@@ -136,6 +136,8 @@ static void take_declaration(Gen *g, GenPort *port, const HlslVariable *declarat
     port->qualifiers |= declaration->qualifiers;
     port->attributes = declaration->attributes;
     port->declaration = declaration;
+    port->declarations = sp_arena_copy(g->arena, &(SpDeclarations){declaration, port->declarations},
+                                       sizeof(SpDeclarations));
     if (!port->semantic)
         port->position =
             declaration->semantic ? declaration->semantic_position : declaration->position;

@@ -1,0 +1,176 @@
+/* Functions, globals and the entry point. */
+#include "lift/lifter.h"
+
+/* docs/contracts.md states these. */
+enum { MAX_SIZE = 4000000, MAX_DEPTH = 4096 };
+
+void lift_lose(Lifter *l, SpSet set, uint32_t position, const char *reason)
+{
+    SpLifted *lifted = l->lifted;
+    if (!lifted->lost) {
+        lifted->reason = reason;
+        lifted->position = position;
+    }
+    lifted->lost = sp_or(l->space, lifted->lost, set);
+}
+
+bool lift_enter(Lifter *l, SpSet set, uint32_t position)
+{
+    bool fits = ++l->size <= MAX_SIZE && l->depth < MAX_DEPTH;
+    if (!fits)
+        lift_lose(l, set, position, "it is too large to follow");
+    l->depth += fits;
+    return fits;
+}
+
+HlslVariable *lift_new_variable(Lifter *l, const HlslType *type, HlslStorage storage)
+{
+    HlslVariable *variable = SP_NEW(l->arena, HlslVariable, 1);
+    *variable = (HlslVariable){.name = "",
+                               .type = type,
+                               .storage = storage,
+                               .number = l->lifted->program.variable_count++,
+                               .when = SP_ALL};
+    return variable;
+}
+
+HlslVariable *lift_copy_variable(Lifter *l, const HlslVariable *variable, SpSet set)
+{
+    HlslVariable *copy = sp_arena_copy(l->arena, variable, sizeof *variable);
+    copy->when = sp_and(l->space, variable->when, set);
+    return l->copies[variable->number] = copy;
+}
+
+HlslExpr *lift_test(Lifter *l, SpSet set)
+{
+    static const HlslValue usual;
+    HlslVariable *constant = sp_map_pointer(&l->tests, sp_key(set, 0));
+    if (!constant) {
+        HlslAttribute *number = SP_NEW(l->arena, HlslAttribute, 1);
+        *number =
+            (HlslAttribute){"vk::constant_id", .count = 1,
+                            .numbers = {l->lifted->first_test + (int64_t)l->lifted->tests.count}};
+        constant = lift_new_variable(l, hlsl_scalar(HLSL_BOOL), STORAGE_SPECIALISATION);
+        constant->attributes = number;
+        constant->value = &usual;
+        LIFT_PUSH(l, l->lifted->tests, set);
+        sp_map_put(&l->tests, sp_key(set, 0), (uintptr_t)constant);
+    }
+    return lift_use(l, constant);
+}
+
+static HlslFunction *lift_function(Lifter *l, const HlslFunction *definition, SpSet set)
+{
+    HlslFunction *copy = sp_arena_copy(l->arena, definition, sizeof *definition);
+    copy->definition = copy;
+    copy->when = set;
+    copy->parameters = (HlslVariables){0};
+    SP_EACH (parameter, definition->parameters)
+        if (sp_set_meets(l->space, (*parameter)->when, set))
+            LIFT_PUSH(l, copy->parameters, lift_copy_variable(l, *parameter, set));
+    l->is_open[definition->number] = true;
+    copy->body = lift_block(l, definition->body, set);
+    l->is_open[definition->number] = false;
+    return copy;
+}
+
+/* False, after asking for a split, if only a part of the set is in `when`. */
+static bool is_all_or_none(Lifter *l, SpSet set, SpSet when)
+{
+    SpSet part = sp_and(l->space, set, when);
+    if (part && part != set)
+        l->split = part;
+    return !part || part == set;
+}
+
+HlslFunction *lift_callee(Lifter *l, const HlslExpr *call, SpSet set)
+{
+    const HlslFunction *definition = call->function->definition;
+    while (definition && !sp_set_meets(l->space, definition->when, set))
+        definition = definition->other_definition;
+    if (!definition || !definition->body || l->is_open[definition->number]) {
+        lift_lose(l, set, call->position,
+                  sp_arena_printf(l->arena, "'%s' %s", call->function->name,
+                                  definition && definition->body
+                                      ? "calls itself"
+                                      : "is declared, but never defined"));
+        return NULL;
+    }
+    if (!is_all_or_none(l, set, definition->when))
+        return NULL;
+    SP_EACH (parameter, definition->parameters)
+        if (!is_all_or_none(l, set, (*parameter)->when))
+            return NULL;
+    SpHash key = sp_key((uintptr_t)definition, set);
+    HlslFunction *copy = sp_map_pointer(&l->functions, key);
+    if (!copy) {
+        SpSet split = l->split;
+        l->split = SP_NONE;
+        copy = lift_function(l, definition, set);
+        l->split = split;
+        sp_map_put(&l->functions, key, (uintptr_t)copy);
+    }
+    return copy;
+}
+
+/* A static that a permutation lacks must not do anything to that permutation's others. */
+static void lift_initial_value(Lifter *l, HlslVariable *copy, SpSet set)
+{
+    const HlslExpr *initial = copy->initial;
+    copy->initial = lift_expression(l, initial, copy->when);
+    if (l->split || copy->has_partial_definition)
+        lift_lose(l, copy->when, copy->position,
+                  sp_arena_printf(l->arena, "what gives '%s' its value varies", copy->name));
+    l->split = SP_NONE;
+    if (copy->when != set && lift_has_effects(initial))
+        copy->initial = LIFT_NODE(EXPR_CHOICE, copy->type, lift_test(l, copy->when), copy->initial,
+                                  lift_zero(l, copy->type));
+}
+
+static void lift_globals(Lifter *l, const HlslProgram *program, SpSet set)
+{
+    HlslVariables statics = {0};
+    SP_EACH (global, program->globals) {
+        HlslVariable *variable = *global;
+        if (!sp_set_meets(l->space, variable->when, set))
+            continue;
+        if (variable->storage == STORAGE_STATIC && !l->copies[variable->number])
+            LIFT_PUSH(l, statics, lift_copy_variable(l, variable, set));
+        LIFT_PUSH(l, l->lifted->program.globals, l->copies[variable->number] ?: variable);
+    }
+    SP_EACH (copy, statics)
+        if ((*copy)->initial)
+            lift_initial_value(l, *copy, set);
+}
+
+static uint32_t find_free_number(const HlslProgram *program)
+{
+    uint32_t first = 0;
+    SP_EACH (global, program->globals) {
+        const HlslAttribute *number = hlsl_attribute((*global)->attributes, "vk::constant_id");
+        if (number && (uint32_t)number->numbers[0] >= first)
+            first = (uint32_t)number->numbers[0] + 1;
+    }
+    return first;
+}
+
+SpLifted *sp_lift(HlslProgram *program, SpSpace *space, const HlslFunction *entry, SpSet set)
+{
+    SpArena *arena = program->arena;
+    SpLifted *lifted = SP_NEW(arena, SpLifted, 1);
+    *lifted = (SpLifted){.program = {.variable_count = program->variable_count,
+                                     .function_count = program->function_count,
+                                     .arena = arena},
+                         .first_test = find_free_number(program)};
+    Lifter l = {lifted,
+                arena,
+                space,
+                .copies = SP_NEW(arena, HlslVariable *, program->variable_count + 1),
+                .source_variable_count = program->variable_count,
+                .is_open = SP_NEW(arena, bool, program->function_count + 1)};
+    lift_globals(&l, program, set);
+    lifted->entry = lift_function(&l, entry, set);
+    sp_map_free(&l.tests);
+    sp_map_free(&l.functions);
+    return lifted;
+}

@@ -1,0 +1,60 @@
+/* What the parts of lifting share. Each part of the tree is copied for the permutations that can
+ * reach it, so a function is lifted once for each set that calls it. */
+#ifndef SHADERPERM_LIFT_LIFTER_H
+#define SHADERPERM_LIFT_LIFTER_H
+
+#include "lift/lift.h"
+
+typedef struct {
+    SpLifted *lifted;
+    SpArena *arena;
+    SpSpace *space;
+    SpMap tests, functions; /* by set; by definition and set */
+    HlslVariable **copies;  /* by number: what stands for a variable, if anything does */
+    uint32_t source_variable_count;
+    bool *is_open; /* by a function's number */
+    SpSet split;   /* a part of the set, for which the present statement must be lifted alone */
+    size_t size;
+    unsigned depth;
+} Lifter;
+
+#define LIFT_PUSH(l, vec, ...)                                                                     \
+    do {                                                                                           \
+        __typeof__(*(vec).items) lift_pushed = (__VA_ARGS__);                                      \
+        SP_ARENA_PUSH((l)->arena, vec, lift_pushed);                                               \
+    } while (0)
+
+/* lift.c */
+
+void lift_lose(Lifter *l, SpSet set, uint32_t position, const char *reason);
+/* False, with the set lost, past the limits on size and depth. True is followed by `depth--`. */
+bool lift_enter(Lifter *l, SpSet set, uint32_t position);
+HlslVariable *lift_new_variable(Lifter *l, const HlslType *type, HlslStorage storage);
+/* From now on the copy stands for the variable. */
+HlslVariable *lift_copy_variable(Lifter *l, const HlslVariable *variable, SpSet set);
+/* True in the permutations of the set. */
+HlslExpr *lift_test(Lifter *l, SpSet set);
+/* NULL if the set is lost, or must be split. */
+HlslFunction *lift_callee(Lifter *l, const HlslExpr *call, SpSet set);
+
+/* expressions.c */
+
+HlslExpr *lift_node(Lifter *l, HlslExprKind kind, const HlslType *type, uint32_t count,
+                    HlslExpr *const *operands);
+#define LIFT_NODE(kind, type, ...)                                                                 \
+    lift_node(l, kind, type, SP_COUNT_OF(((HlslExpr *[]){__VA_ARGS__})),                           \
+              (HlslExpr *[]){__VA_ARGS__})
+HlslExpr *lift_integer(Lifter *l, const HlslType *type, int64_t value);
+HlslExpr *lift_use(Lifter *l, HlslVariable *variable);
+HlslExpr *lift_zero(Lifter *l, const HlslType *type);
+/* Takes NULL. */
+HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set);
+bool lift_has_effects(const HlslExpr *expr);
+/* Whether some permutation of the set lacks a member, at any depth. */
+bool lift_varies(Lifter *l, const HlslType *type, SpSet set);
+
+/* statements.c */
+
+HlslStmt *lift_block(Lifter *l, const HlslStmt *block, SpSet set);
+
+#endif

@@ -1,0 +1,134 @@
+#include "slice/typed.h"
+
+#include "pp/tracer.h"
+#include "slice/census.h"
+
+#include <string.h>
+
+/* Each takes a run of the preprocessor. */
+enum { MAX_TRACED = 50 };
+
+/* glslang takes GLSL's `layout(...)` before a declaration. The checker passes over pragmas. */
+static void hide_layouts(SpFamily *family, SpTokens *tokens)
+{
+    SpAtom layout = sp_atom(family->atoms, "layout");
+    for (size_t i = 0; i + 1 < tokens->count; i++) {
+        SpToken *token = &tokens->items[i];
+        if (token->text != layout || token[1].text != SP_ATOM_OPEN_PAREN ||
+            (i && token[-1].kind != SP_TOKEN_PRAGMA &&
+             !strchr(";{}]", *sp_atom_text(family->atoms, token[-1].text)) &&
+             strcmp(sp_atom_text(family->atoms, token[-1].text), "uniform") != 0))
+            continue;
+        for (bool is_open = true; is_open && token < tokens->items + tokens->count; token++) {
+            is_open = token->text != SP_ATOM_CLOSE_PAREN;
+            token->kind = SP_TOKEN_PRAGMA;
+        }
+    }
+}
+
+static SpTokens live_tokens(SpFamily *family, SpSet within)
+{
+    SpTokens tokens = {0};
+    SpSet *live = sp_census_liveness(family, within);
+    for (size_t i = 0; i < family->tokens.count; i++) {
+        if (!live[i])
+            continue;
+        SP_PUSH(tokens, family->tokens.items[i]);
+        SP_LAST(tokens).when = live[i] == within ? SP_ALL : live[i];
+    }
+    free(live);
+    return tokens;
+}
+
+static bool is_gap(const HlslFault *fault)
+{
+    return fault->kind == HLSL_FAULT_UNSUPPORTED || fault->kind == HLSL_FAULT_LIMIT;
+}
+
+SpTypedFamily sp_typed_family(SpFamily *family, SpSet within)
+{
+    SpSpace *space = family->space;
+    const SpShader *shader = family->shader;
+    SpTypedFamily typed = {family, .tokens = live_tokens(family, within)};
+    HlslOptions options = hlsl_options_from(&shader->options);
+    options.entry = shader->entry;
+    if (shader->options.front_end_kind != SP_FRONT_NATIVE) {
+        options.scopes_counters = options.has_half_literals = true;
+        hide_layouts(family, &typed.tokens);
+    }
+    typed.program = hlsl_check(&typed.tokens, family->atoms, space, within, options);
+    SP_EACH (fault, typed.program->faults) {
+        if (is_gap(fault))
+            typed.unchecked = sp_or(space, typed.unchecked,
+                                    fault->kind == HLSL_FAULT_LIMIT ? within : fault->when);
+        else if (fault->kind != HLSL_FAULT_WARNING)
+            typed.broken = sp_or(space, typed.broken, fault->when);
+    }
+    typed.broken = sp_minus(space, typed.broken, typed.unchecked);
+    return typed;
+}
+
+void sp_typed_family_free(SpTypedFamily *typed)
+{
+    hlsl_program_free(typed->program);
+    SP_VEC_FREE(typed->tokens);
+}
+
+static const SpToken *token_at(const SpTypedFamily *typed, uint32_t position)
+{
+    size_t count = typed->tokens.count;
+    return position && count ? &typed->tokens.items[(position < count ? position : count) - 1]
+                             : NULL;
+}
+
+SpPlace sp_typed_place(const SpTypedFamily *typed, uint32_t position)
+{
+    const SpToken *token = token_at(typed, position);
+    return token ? sp_token_place(typed->family->atoms, token) : typed->family->shader->place;
+}
+
+static void add_error(const SpTypedFamily *typed, const SpDiag *message, SpSet when,
+                      SpTracer *tracer, SpFaults *faults)
+{
+    SpFamily *family = typed->family;
+    SpPlace place = sp_typed_place(typed, message->place.line);
+    const SpToken *token = token_at(typed, message->place.line);
+    SpDiag *error =
+        sp_fault(faults, family->space, when, SP_SHADER_ERROR, place, "%s", message->message);
+    if (error && token && faults->when.count <= MAX_TRACED) {
+        SpChoice point[SP_MAX_AXES];
+        sp_set_first(family->space, when, point);
+        sp_trace_token(tracer, point, sp_atom_text(family->atoms, token->text), &faults->diags,
+                       error);
+    }
+    for (const SpNote *note = message->notes; error && note; note = note->next)
+        sp_diag_note(&faults->diags, error,
+                     note->place.line ? sp_typed_place(typed, note->place.line) : place, "%s",
+                     note->text);
+}
+
+/* What follows a gap may be its echo: the name that an unsupported declaration would have made. */
+void sp_typed_errors(const SpTypedFamily *typed, SpFaults *faults)
+{
+    SpTracer tracer = {.family = typed->family};
+    for (size_t i = 0; i < typed->program->faults.count; i++) {
+        const HlslFault *fault = &typed->program->faults.items[i];
+        if (!is_gap(fault) && fault->kind != HLSL_FAULT_WARNING)
+            add_error(typed, &typed->program->messages.items[i],
+                      sp_and(typed->family->space, fault->when, typed->broken), &tracer, faults);
+    }
+    sp_tracer_free(&tracer);
+}
+
+void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults)
+{
+    for (size_t i = 0; i < typed->program->faults.count; i++) {
+        const HlslFault *fault = &typed->program->faults.items[i];
+        const SpDiag *message = &typed->program->messages.items[i];
+        if (is_gap(fault))
+            sp_fault(faults, typed->family->space,
+                     fault->kind == HLSL_FAULT_LIMIT ? typed->unchecked : fault->when, SP_WARNING,
+                     sp_typed_place(typed, message->place.line),
+                     "the types of the whole family are not checked: %s", message->message);
+    }
+}

@@ -1,0 +1,26 @@
+/* A family's live code as one typed tree, with a set of permutations on each part. */
+#ifndef SHADERPERM_SLICE_TYPED_H
+#define SHADERPERM_SLICE_TYPED_H
+
+#include "hlsl/hlsl.h"
+#include "pp/family.h"
+
+typedef struct {
+    SpFamily *family;
+    SpTokens tokens; /* the live ones, which the tree's positions count */
+    HlslProgram *program;
+    SpSet broken;    /* has an error */
+    SpSet unchecked; /* has what the checker does not support, or passes its limits */
+} SpTypedFamily;
+
+/* Of the permutations in `within`. Borrows the family; the caller frees the result. */
+SpTypedFamily sp_typed_family(SpFamily *family, SpSet within);
+void sp_typed_family_free(SpTypedFamily *typed);
+
+SpPlace sp_typed_place(const SpTypedFamily *typed, uint32_t position);
+/* Adds each error at its place in the sources, for the permutations that were checked whole. */
+void sp_typed_errors(const SpTypedFamily *typed, SpFaults *faults);
+/* Adds a warning for each thing that leaves permutations unchecked. */
+void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults);
+
+#endif
