@@ -1,6 +1,11 @@
 /* The steps of `check`: plan a question for each class, compile, then judge the answers. */
-#include "check/state.h"
+#include "check/family.h"
 #include "driver/slices.h"
+
+typedef struct {
+    SpChecker checker; /* its subjects are those that were cut into classes */
+    SP_VEC(SpSubject *) subjects;
+} Run;
 
 const char *const sp_method_names[] = {"modules", "family"};
 
@@ -16,21 +21,24 @@ static bool has_failed(const SpChecker *checker)
 
 static bool prepare_subject(void *context, SpBatch *batch)
 {
-    SpChecker *checker = context;
+    Run *run = context;
+    SpChecker *checker = &run->checker;
     if (!has_something_to_check(batch->slice->family->shader)) {
         sp_slices_release(batch->slice);
         return false;
     }
     SpSubject *subject = sp_subject_new(batch->slice);
-    SP_PUSH(checker->subjects, subject);
+    SP_PUSH(run->subjects, subject);
+    if (!batch->slice->is_uncut)
+        SP_PUSH(checker->subjects, subject);
     if (!sp_place_targets(subject->family, &subject->shown.placements, checker->diags) ||
-        !sp_plan_claims(subject, checker->diags))
+        !sp_plan_claims(subject, checker->diags) || batch->slice->is_uncut)
         return false;
     sp_subject_ask(subject, batch);
     return true;
 }
 
-static void judge(SpChecker *checker, SpSubject *subject)
+static void judge_modules(SpChecker *checker, SpSubject *subject)
 {
     sp_family_report(subject->family, &subject->family->faults, checker->diags);
     SP_EACH (claim, subject->claims) {
@@ -43,6 +51,11 @@ static void judge(SpChecker *checker, SpSubject *subject)
         sp_judge_layout(subject, checker->diags);
     if (checker->options->lists_contents)
         sp_list_contents(subject);
+}
+
+static void judge(SpChecker *checker, SpSubject *subject)
+{
+    (subject->shown.slice->is_uncut ? sp_judge_family : judge_modules)(checker, subject);
     sp_family_is_within_limits(subject->family, checker->diags);
 }
 
@@ -67,7 +80,8 @@ static bool narrow_selection(SpChecker *checker)
 SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options, SpDiags *diags)
 {
     SpCheck *check = sp_calloc(1, sizeof *check);
-    SpChecker *checker = check->state = sp_calloc(1, sizeof *checker);
+    Run *run = sp_calloc(1, sizeof *run);
+    SpChecker *checker = check->state = &run->checker;
     *checker = (SpChecker){manifest, options, diags, .selection = options->selection};
     if (narrow_selection(checker))
         checker->families = sp_families_open(manifest, &checker->selection, diags);
@@ -75,18 +89,22 @@ SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options, SpD
         return check;
 
     checker->driver = sp_driver_new(&options->compiling, diags);
-    sp_driver_run(checker->driver, checker->families,
-                  &(SpDriverPlan){options->slicing, prepare_subject, .context = checker});
+    static const SpCutting cuttings[] = {[SP_METHOD_MODULES] = SP_CUT_ALWAYS,
+                                         [SP_METHOD_FAMILY] = SP_CUT_NEVER,
+                                         [SP_METHOD_EITHER] = SP_CUT_IF_FEW};
+    SpDriverPlan plan = {options->slicing, prepare_subject, .context = run};
+    plan.slicing.cutting = cuttings[options->method];
+    sp_driver_run(checker->driver, checker->families, &plan);
     if (!has_failed(checker))
         SP_EACH (subject, checker->subjects)
             SP_EACH (claim, (*subject)->claims)
                 sp_confirm_name(*subject, claim, diags);
-    for (size_t i = 0; i < checker->subjects.count && !has_failed(checker); i++)
-        judge(checker, checker->subjects.items[i]);
+    for (size_t i = 0; i < run->subjects.count && !has_failed(checker); i++)
+        judge(checker, run->subjects.items[i]);
     check->jobs = sp_driver_counts(checker->driver).jobs;
     sp_driver_free(checker->driver);
     if (!has_failed(checker))
-        SP_EACH (subject, checker->subjects)
+        SP_EACH (subject, run->subjects)
             SP_PUSH(check->shaders, &(*subject)->shown);
     return check;
 }
@@ -101,7 +119,8 @@ static void free_subject(SpSubject *subject)
 void sp_check_free(SpCheck *check)
 {
     SpChecker *checker = check->state;
-    SP_EACH (subject, checker->subjects)
+    Run *run = (Run *)checker;
+    SP_EACH (subject, run->subjects)
         free_subject(*subject);
     SP_EACH (writer, checker->extra_writers)
         free_subject(*writer);
@@ -110,7 +129,8 @@ void sp_check_free(SpCheck *check)
     SP_VEC_FREE(checker->subjects);
     SP_VEC_FREE(checker->extra_writers);
     SP_VEC_FREE(checker->shader_names);
-    free(checker);
+    SP_VEC_FREE(run->subjects);
+    free(run);
     SP_VEC_FREE(check->shaders);
     free(check);
 }

@@ -1,5 +1,5 @@
 /* What each channel holds, under which condition. */
-#include "check/state.h"
+#include "check/family.h"
 
 #include <string.h>
 
@@ -13,48 +13,83 @@ static SpChannelContent describe(const SpFacts *facts, uint32_t slot, unsigned c
     return (SpChannelContent){.kind = held->kind, .text = held->text};
 }
 
-static void gather(SpSubject *subject, const SpPlacement *placement, unsigned channel,
-                   SpMap *by_text)
+typedef struct {
+    SpSubject *subject;
+    SpFamilyProver *prover; /* or NULL, to ask the classes */
+    const SpCells *gaps;
+    SpMap by_text;
+} Listing;
+
+static void add(Listing *listing, const SpPlacement *placement, unsigned channel,
+                SpChannelContent content, SpSet when)
 {
-    SpSpace *space = subject->family->space;
-    const SpSlice *slice = subject->shown.slice;
-    for (size_t i = 0; i < slice->classes.count; i++) {
-        SpSet when = sp_and(space, slice->classes.items[i].when, placement->when);
-        if (!when || !subject->facts[i])
-            continue;
-        SpChannelContent content = describe(subject->facts[i], placement->slot, channel);
-        SpHash key =
-            sp_hash_field(sp_key(content.kind, 0), "text", content.text, strlen(content.text));
-        if (!sp_map_get(by_text, key)) {
-            content.target = placement->target;
-            content.channel = channel;
-            SP_PUSH(subject->shown.contents, content);
-            sp_map_put(by_text, key, subject->shown.contents.count);
-        }
-        SpChannelContent *known = &subject->shown.contents.items[sp_map_get(by_text, key) - 1];
-        known->when = sp_or(space, known->when, when);
+    SpSubject *subject = listing->subject;
+    SpHash key = sp_hash_field(sp_key(content.kind, 0), "text", content.text, strlen(content.text));
+    when = sp_and(subject->family->space, when, placement->when);
+    if (!when)
+        return;
+    if (!sp_map_get(&listing->by_text, key)) {
+        content.target = placement->target;
+        content.channel = channel;
+        SP_PUSH(subject->shown.contents, content);
+        sp_map_put(&listing->by_text, key, subject->shown.contents.count);
     }
+    SpChannelContent *known =
+        &subject->shown.contents.items[sp_map_get(&listing->by_text, key) - 1];
+    known->when = sp_or(subject->family->space, known->when, when);
 }
 
-void sp_list_contents(SpSubject *subject)
+static void ask_classes(Listing *listing, const SpPlacement *placement, unsigned channel)
 {
+    const SpSubject *subject = listing->subject;
+    const SpSlice *slice = subject->shown.slice;
+    for (size_t i = 0; i < slice->classes.count; i++)
+        if (subject->facts[i])
+            add(listing, placement, channel, describe(subject->facts[i], placement->slot, channel),
+                slice->classes.items[i].when);
+}
+
+static void ask_family(Listing *listing, const SpPlacement *placement, unsigned channel)
+{
+    SpFamilyContents found = {0};
+    sp_family_contents(listing->prover, placement->slot, channel, placement->when, &found);
+    SP_EACH (gap, *listing->gaps)
+        SP_PUSH(found, (SpFamilyContent){gap->when, SP_HOLDS_GARBAGE, "unknown"});
+    SP_EACH (content, found)
+        add(listing, placement, channel,
+            (SpChannelContent){.kind = content->kind, .text = content->text}, content->when);
+    SP_VEC_FREE(found);
+}
+
+static void list(Listing *listing)
+{
+    SpSubject *subject = listing->subject;
     SpFamily *family = subject->family;
     const SpLayout *layout = family->shader->layout;
-    SpMap by_text = {0};
     for (size_t target = 0; layout && target < layout->target_count; target++) {
         for (unsigned channel = 0; channel < 4; channel++) {
-            sp_map_clear(&by_text);
+            sp_map_clear(&listing->by_text);
             SP_EACH (placement, subject->shown.placements)
                 if (placement->target == &layout->targets[target] &&
                     channel < placement->format->channel_count)
-                    gather(subject, placement, channel, &by_text);
+                    (listing->prover ? ask_family : ask_classes)(listing, placement, channel);
         }
     }
-    sp_map_free(&by_text);
+    sp_map_free(&listing->by_text);
     SP_EACH (content, subject->shown.contents) {
         SpDiag described = {0};
         sp_family_describe(family, content->when, &subject->failures, &described);
         content->condition = described.condition;
         content->count = described.count;
     }
+}
+
+void sp_list_contents(SpSubject *subject)
+{
+    list(&(Listing){.subject = subject});
+}
+
+void sp_list_family_contents(SpSubject *subject, SpFamilyProver *prover, const SpCells *gaps)
+{
+    list(&(Listing){subject, prover, .gaps = gaps});
 }

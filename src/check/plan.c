@@ -48,7 +48,7 @@ bool sp_plan_claims(SpSubject *subject, SpDiags *diags)
     return sp_resolve_names(subject, diags) && is_sound;
 }
 
-static SpQuery contract_query(const SpClaimPlan *claim, const SpPlacement *placement)
+SpQuery sp_contract_query(const SpClaimPlan *claim, const SpPlacement *placement)
 {
     const SpContract *contract = claim->contract;
     SpQuery query = {
@@ -79,7 +79,7 @@ static void plan_contract(SpSubject *subject, SpClaimPlan *claim, SpCase whole,
         SP_PUSH(claim->cases,
                 (SpCase){whole.class_index, placement, when, question->queries.count});
         if (claim->contract->claim != SP_CLAIM_WRITTEN)
-            SP_PUSH(question->queries, contract_query(claim, placement));
+            SP_PUSH(question->queries, sp_contract_query(claim, placement));
     }
 }
 

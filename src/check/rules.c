@@ -1,5 +1,5 @@
 /* What every layout demands, with or without contracts. */
-#include "check/state.h"
+#include "check/family.h"
 
 enum { TOO_MANY_TARGETS, OUTPUT_WITHOUT_TARGET, UNDEFINED_CHANNEL, OUTPUT_TYPE, RULE_COUNT };
 
@@ -25,16 +25,20 @@ static void find_too_many(SpFindings *findings)
                     family->shader->layout->name, SP_MAX_SLOTS, placement->target->name));
 }
 
+SpOutputType sp_output_type_of(const SpFormat *format)
+{
+    return format->kind == SP_FORMAT_UINT   ? SP_OUTPUT_UINT
+           : format->kind == SP_FORMAT_SINT ? SP_OUTPUT_SINT
+                                            : SP_OUTPUT_FLOAT;
+}
+
 static void judge_type(SpFindings *findings, const SpCase *case_, const SpSlotFacts *slot)
 {
     static const char *const type_names[] = {[SP_OUTPUT_FLOAT] = "a float",
                                              [SP_OUTPUT_UINT] = "an unsigned integer",
                                              [SP_OUTPUT_SINT] = "a signed integer"};
     const SpPlacement *placement = case_->placement;
-    SpFormatKind kind = placement->format->kind;
-    SpOutputType wanted = kind == SP_FORMAT_UINT   ? SP_OUTPUT_UINT
-                          : kind == SP_FORMAT_SINT ? SP_OUTPUT_SINT
-                                                   : SP_OUTPUT_FLOAT;
+    SpOutputType wanted = sp_output_type_of(placement->format);
     if (slot->type != wanted)
         sp_find(
             findings, SP_VIOLATED, case_->when, (SpTrail){case_->class_index, &slot->position, 1},
@@ -44,8 +48,7 @@ static void judge_type(SpFindings *findings, const SpCase *case_, const SpSlotFa
             NULL);
 }
 
-/* Where a contract says that the channel is not written, as it does for a pipeline's write mask. */
-static SpSet find_waived(const SpSubject *subject, const SpPlacement *placement, unsigned channel)
+SpSet sp_find_waived(const SpSubject *subject, const SpPlacement *placement, unsigned channel)
 {
     SpSet waived = SP_NONE;
     SP_EACH (claim, subject->claims) {
@@ -71,7 +74,7 @@ static void judge_definedness(SpFindings *findings, const SpCase *case_, const S
     for (unsigned channel = 0; channel < placement->format->channel_count; channel++) {
         if (slot->channels[channel].defined != SP_PROVED)
             faulty[channel] =
-                sp_minus(family->space, case_->when, find_waived(subject, placement, channel));
+                sp_minus(family->space, case_->when, sp_find_waived(subject, placement, channel));
         left |= faulty[channel] ? 1U << channel : 0;
     }
     while (left) {

@@ -65,6 +65,7 @@ const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family);
 bool sp_plan_claims(SpSubject *subject, SpDiags *diags);
 /* Adds the class's cases to the claims, and returns what the prover must be asked about it. */
 const char *sp_plan_class(SpSubject *subject, size_t class_index);
+SpQuery sp_contract_query(const SpClaimPlan *claim, const SpPlacement *placement);
 /* The channels that a contract is about, as letters of rgba. */
 const char *sp_contract_channels(const SpContract *contract, const SpFormat *format);
 

@@ -212,9 +212,10 @@ static bool start_shader(void *context, SpBatch *batch)
 static void compile_shaders(Build *build, SpFamilies *families)
 {
     build->driver = sp_driver_new(&build->options->compiling, build->diags);
-    sp_driver_run(build->driver, families,
-                  &(SpDriverPlan){build->options->slicing, start_shader, build,
-                                  .finishes_after_setup_error = true});
+    SpDriverPlan plan = {build->options->slicing, start_shader, build,
+                         .finishes_after_setup_error = true};
+    plan.slicing.checks_types = true;
+    sp_driver_run(build->driver, families, &plan);
     sp_links_finish(&build->links, &build->faults);
 
     build->summary->jobs = sp_driver_counts(build->driver).jobs;

@@ -59,6 +59,11 @@ void sp_driver_wait(SpDriver *driver)
     sp_compiler_finish(driver->compiler);
 }
 
+void sp_driver_queue(SpDriver *driver, const SpBatch *batch)
+{
+    sp_compiler_add(driver->compiler, batch);
+}
+
 void sp_driver_fetch(SpDriver *driver, const SpBatch *batch)
 {
     sp_compiler_add(driver->compiler, batch);

@@ -37,6 +37,8 @@ SpSlice *sp_driver_start(SpDriver *driver, SpFamily *family, const SpDriverPlan 
                          SpDiags *refusal);
 /* Waits for all that was started; after a setup error it gives that up instead. */
 void sp_driver_wait(SpDriver *driver);
+/* Starts on a batch of any slice, for sp_driver_wait to finish. */
+void sp_driver_queue(SpDriver *driver, const SpBatch *batch);
 /* Waits for more results of a slice that the driver has made. No job runs twice. */
 void sp_driver_fetch(SpDriver *driver, const SpBatch *batch);
 /* As sp_compiler_cancel. */

@@ -97,6 +97,14 @@ static void refuse(const SpSlices *slices, const SpShader *last, SpDiags *diags)
                  "raise --max-variants, or build a part with --shader, --only, --sample or --used");
 }
 
+static bool passes_cap(const SpSlices *slices, const SpSlice *slice)
+{
+    size_t count = slices->sources.count;
+    SP_EACH (class_, slice->classes)
+        count += !sp_map_get(&slices->sources, sp_class_job_key(slice->family->shader, class_, 0));
+    return count > slices->options.max_classes;
+}
+
 static bool make_next(SpSlices *slices, SpDiags *diags)
 {
     SpFamily *family = sp_families_next(slices->families, diags);
@@ -112,6 +120,10 @@ static bool make_next(SpSlices *slices, SpDiags *diags)
     }
     SP_PUSH(slices->made, slice);
     slices->tokens_ahead += slice->token_count;
+    if (slices->options.cutting == SP_CUT_IF_FEW && passes_cap(slices, slice)) {
+        slice->is_uncut = true;
+        slice->classes.count = 0;
+    }
     SP_EACH (class_, slice->classes)
         sp_map_put(&slices->sources, sp_class_job_key(family->shader, class_, 0), 1);
     if (slice->classes.count >= slices->largest_count)

@@ -102,7 +102,11 @@ static void place_message(const SpSlice *slice, const SpClass *class_, const SpD
 void sp_place_messages(const SpSlice *slice, const SpClass *class_, const SpDiags *messages)
 {
     SpTracer tracer = {.family = slice->family};
+    /* A stand-in's faults are its own, and its warnings would be told for each cell. */
+    SpClass own =
+        class_->is_stand_in && messages->count ? sp_class_stand_in(slice, class_) : *class_;
     SP_EACH (message, *messages)
-        place_message(slice, class_, message, &tracer);
+        if (!class_->is_stand_in || message->severity != SP_WARNING)
+            place_message(slice, &own, message, &tracer);
     sp_tracer_free(&tracer);
 }

@@ -48,12 +48,12 @@ bool lift_has_effects(const HlslExpr *expr)
     return false;
 }
 
-bool lift_varies(Lifter *l, const HlslType *type, SpSet set)
+bool sp_members_vary(SpSpace *space, const HlslType *type, SpSet set)
 {
     type = hlsl_innermost(type);
     if (type->kind == TYPE_STRUCT)
         SP_EACH (field, type->record->fields)
-            if (sp_minus(l->space, set, (*field)->when) || lift_varies(l, (*field)->type, set))
+            if (sp_minus(space, set, (*field)->when) || sp_members_vary(space, (*field)->type, set))
                 return true;
     return false;
 }
@@ -83,7 +83,7 @@ static void add_present_parts(Row *row, HlslExpr *value)
 {
     Lifter *l = row->l;
     const HlslType *type = value->type;
-    if (!lift_varies(l, type, row->set)) {
+    if (!sp_members_vary(l->space, type, row->set)) {
         LIFT_PUSH(l, row->given, value);
         return;
     }
@@ -103,7 +103,7 @@ static void add_present_parts(Row *row, HlslExpr *value)
 static void fill_present_parts(Row *row, const HlslType *type)
 {
     Lifter *l = row->l;
-    if (!lift_varies(l, type, row->set)) {
+    if (!sp_members_vary(l->space, type, row->set)) {
         uint64_t wanted = count_components(type);
         for (; row->spare < wanted && row->used < row->given.count; row->used++) {
             LIFT_PUSH(l, row->padded, row->given.items[row->used]);
@@ -132,7 +132,7 @@ static HlslExpr *lift_composed(Lifter *l, HlslExpr *copy, SpSet set)
     Row row = {l, .set = set};
     for (uint32_t i = 0; i < copy->count; i++)
         add_present_parts(&row, copy->operands[i]);
-    if (lift_varies(l, copy->type, set))
+    if (sp_members_vary(l->space, copy->type, set))
         fill_present_parts(&row, copy->type);
     for (; row.used < row.given.count; row.used++)
         LIFT_PUSH(l, row.padded, row.given.items[row.used]);
@@ -149,10 +149,11 @@ static bool shows_layout(Lifter *l, const HlslExpr *call, SpSet set)
 {
     const HlslType *object = call->count ? call->operands[0]->type : &hlsl_void;
     if (hlsl_is_object(object, OBJECT_BYTE_BUFFER))
-        return lift_varies(l, call->type, set) ||
-               lift_varies(l, call->operands[call->count - 1]->type, set);
+        return sp_members_vary(l->space, call->type, set) ||
+               sp_members_vary(l->space, call->operands[call->count - 1]->type, set);
     return object->kind == TYPE_OBJECT && object->element &&
-           !strcmp(call->intrinsic->name, "GetDimensions") && lift_varies(l, object->element, set);
+           !strcmp(call->intrinsic->name, "GetDimensions") &&
+           sp_members_vary(l->space, object->element, set);
 }
 
 static HlslExpr *adapt(Lifter *l, HlslExpr *copy, SpSet set)

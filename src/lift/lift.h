@@ -23,4 +23,7 @@ typedef struct {
  * which has a fault. The result lives in the program's arena, and is not freed. */
 SpLifted *sp_lift(HlslProgram *program, SpSpace *space, const HlslFunction *entry, SpSet set);
 
+/* Whether some permutation of the set lacks a member of the type, at any depth. */
+bool sp_members_vary(SpSpace *space, const HlslType *type, SpSet set);
+
 #endif

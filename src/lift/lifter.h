@@ -50,8 +50,6 @@ HlslExpr *lift_zero(Lifter *l, const HlslType *type);
 /* Takes NULL. */
 HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set);
 bool lift_has_effects(const HlslExpr *expr);
-/* Whether some permutation of the set lacks a member, at any depth. */
-bool lift_varies(Lifter *l, const HlslType *type, SpSet set);
 
 /* statements.c */
 

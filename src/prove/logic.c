@@ -176,8 +176,11 @@ Term sp_term_undefined_when(Terms *terms, Term term)
     sp_term_cone(terms, &term, 1, &cone);
     SP_EACH (member, cone) {
         Node *node = sp_node(terms, *member);
-        if (node->is_tainted && !node->undefined_when)
-            node->undefined_when = derive_undefined_when(terms, node);
+        if (!node->is_tainted || node->undefined_when)
+            continue;
+        node->undefined_when = derive_undefined_when(terms, node);
+        if (terms->is_impossible && terms->is_impossible(terms->context, node->undefined_when))
+            node->undefined_when = NEVER;
     }
     SP_VEC_FREE(cone);
     return known_undefined_when(terms, term);

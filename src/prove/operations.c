@@ -26,7 +26,7 @@ static const struct {
     {SpvOpFUnordGreaterThanEqual, SpvOpFOrdLessThan, false, true},
 };
 
-static bool commutes(uint32_t op)
+bool sp_commutes(uint32_t op)
 {
     return op == SpvOpFAdd || op == SpvOpFMul || op == SpvOpIAdd || op == SpvOpIMul ||
            op == SpvOpBitwiseAnd || op == SpvOpBitwiseOr || op == SpvOpBitwiseXor ||
@@ -118,7 +118,7 @@ static Term apply_identity(const Terms *terms, const Node *operation)
     const Node *first = sp_node(terms, args[0]);
     if (operation->count == 2 && is_neutral(terms, op, args[1]))
         return args[0];
-    if (operation->count == 2 && commutes(op) && is_neutral(terms, op, args[0]))
+    if (operation->count == 2 && sp_commutes(op) && is_neutral(terms, op, args[0]))
         return args[1];
     if (op == SpvOpBitcast && have_same_scalar(first, operation))
         return args[0];
@@ -165,7 +165,7 @@ static Term fold(Terms *terms, const Node *operation)
 
 Term sp_term_apply(Terms *terms, uint32_t op, Scalar scalar, const Term *args, uint32_t count)
 {
-    if (commutes(op) && args[0] > args[1])
+    if (sp_commutes(op) && args[0] > args[1])
         return sp_term_binary(terms, op, scalar, args[1], args[0]);
     Node operation = {TERM_OPERATION, scalar, .op = op, .count = count, .args = args};
     Term result = apply_logic(terms, op, args);

@@ -52,6 +52,11 @@ SpVerdict sp_judge_zero_bits(Prover *prover, const Channel *channel, SpOutputTyp
 
 /* words.c */
 void sp_find_holders(Prover *prover);
+void sp_add_holder(Prover *prover, Term term, SpId variable, uint32_t lane);
+/* NULL for an element of an array. */
+const char *sp_name_lane(Prover *prover, SpId variable, uint32_t lane);
+/* The inputs that it is computed from, after the lead. */
+const char *sp_describe_sources(Terms *terms, SpArena *arena, Term term, const char *lead);
 const char *sp_describe_term(Prover *prover, Term term, bool is_signed);
 /* What in the terms stops a search for example inputs, in words; NULL if nothing does. */
 const char *sp_describe_obstacle(Prover *prover, const Term *roots, size_t count);

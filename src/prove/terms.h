@@ -78,6 +78,9 @@ typedef struct {
     size_t work;
     SpMap by_content, choices, restrictions;
     bool is_exhausted; /* a limit was passed, and no term made since means anything */
+    /* Of a family: whether no permutation can meet a condition. May be NULL. */
+    bool (*is_impossible)(void *context, Term condition);
+    void *context;
     SpArena *arena;
 } Terms;
 
@@ -108,6 +111,7 @@ void sp_term_cone(Terms *terms, const Term *roots, size_t count, TermList *cone)
 
 /* operations.c: an operation in its normal form. */
 Term sp_term_apply(Terms *terms, uint32_t op, Scalar scalar, const Term *args, uint32_t count);
+bool sp_commutes(uint32_t op);
 Term sp_term_binary(Terms *terms, uint32_t op, Scalar scalar, Term a, Term b);
 /* Whether a device must give the result that sp_compute gives, or for a division all but. */
 bool sp_is_exact(uint32_t op);

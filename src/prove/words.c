@@ -68,11 +68,30 @@ static bool write_holder(Prover *prover, uint64_t holder, SpBuf *text)
                            text);
 }
 
+const char *sp_name_lane(Prover *prover, SpId variable, uint32_t lane)
+{
+    SpBuf text = {0};
+    bool has_name = write_holder(prover, (uint64_t)lane << 32 | variable, &text);
+    const char *name = sp_buf_finish(&text, prover->arena);
+    return has_name ? name : NULL;
+}
+
 /* A holder is a variable's id, its lane above that, and a bit for a term that others hold too. */
+void sp_add_holder(Prover *prover, Term term, SpId variable, uint32_t lane)
+{
+    SpBuf scratch = {0};
+    uint64_t first = sp_map_get(&prover->holders, sp_key(term, 0)),
+             holder = (uint64_t)lane << 32 | variable;
+    if (sp_node(&prover->terms, term)->kind > TERM_READ && (SpId)first != variable &&
+        write_holder(prover, holder, &scratch))
+        sp_map_put(&prover->holders, sp_key(term, 0),
+                   first ? first | UINT64_C(1) << SHARED_BIT : holder);
+    sp_buf_free(&scratch);
+}
+
 void sp_find_holders(Prover *prover)
 {
     Machine *machine = &prover->unoptimised;
-    SpBuf scratch = {0};
     for (const SpInst *inst = prover->entry; inst->op != SpvOpFunctionEnd; inst = inst->next) {
         const Lane *lanes =
             inst->op == SpvOpVariable ? machine->entities[inst->result].final : NULL;
@@ -81,18 +100,9 @@ void sp_find_holders(Prover *prover)
         if (!lanes || is_inlined ||
             (type->op == SpvOpTypeStruct && type->result == prover->entry->type))
             continue;
-        for (uint32_t lane = 0; lane < sp_lane_count(machine, type->result); lane++) {
-            SpHash key = sp_key(lanes[lane].term, 0);
-            uint64_t first = sp_map_get(&prover->holders, key),
-                     holder = (uint64_t)lane << 32 | inst->result;
-            sp_buf_truncate(&scratch, 0);
-            if (sp_node(&prover->terms, lanes[lane].term)->kind > TERM_READ &&
-                (SpId)first != inst->result && write_holder(prover, holder, &scratch))
-                sp_map_put(&prover->holders, key,
-                           first ? first | UINT64_C(1) << SHARED_BIT : holder);
-        }
+        for (uint32_t lane = 0; lane < sp_lane_count(machine, type->result); lane++)
+            sp_add_holder(prover, lanes[lane].term, inst->result, lane);
     }
-    sp_buf_free(&scratch);
 }
 
 static void write_constant(const Node *node, bool is_signed, SpBuf *text)
@@ -212,16 +222,16 @@ static bool write_alternatives(Prover *prover, Term term, SpStrings *written, un
     return is_written;
 }
 
-static void list_sources(Prover *prover, Term term, SpStrings *names)
+static void list_sources(Terms *terms, SpArena *arena, Term term, SpStrings *names)
 {
     TermList cone = {0};
     SpMap listed = {0};
-    sp_term_cone(&prover->terms, &term, 1, &cone);
+    sp_term_cone(terms, &term, 1, &cone);
     SP_EACH (member, cone) {
-        const Node *node = sp_node(&prover->terms, *member);
+        const Node *node = sp_node(terms, *member);
         if (node->kind == TERM_TEXEL)
-            for (node = sp_node(&prover->terms, node->args[0]); node->kind == TERM_OPERATION;)
-                node = sp_node(&prover->terms, node->args[0]);
+            for (node = sp_node(terms, node->args[0]); node->kind == TERM_OPERATION;)
+                node = sp_node(terms, node->args[0]);
         else if (node->scalar.sort == SORT_HANDLE)
             continue;
         if (node->kind != TERM_READ)
@@ -233,7 +243,7 @@ static void list_sources(Prover *prover, Term term, SpStrings *names)
                 : 0;
         SpHash key = sp_hash(node->label, length);
         if (!sp_map_get(&listed, key))
-            SP_PUSH(*names, sp_arena_copy(prover->arena, node->label, length));
+            SP_PUSH(*names, sp_arena_copy(arena, node->label, length));
         sp_map_put(&listed, key, 1);
     }
     SP_VEC_FREE(cone);
@@ -250,6 +260,17 @@ static void write_list(SpStrings *names, const char *separator, size_t limit, Sp
         sp_buf_puts(text, " and more");
 }
 
+const char *sp_describe_sources(Terms *terms, SpArena *arena, Term term, const char *lead)
+{
+    SpBuf text = {0};
+    SpStrings names = {0};
+    list_sources(terms, arena, term, &names);
+    sp_buf_puts(&text, names.count ? lead : "computed from constants");
+    write_list(&names, ", ", MAX_LISTED, &text);
+    SP_VEC_FREE(names);
+    return sp_buf_finish(&text, arena);
+}
+
 const char *sp_describe_term(Prover *prover, Term term, bool is_signed)
 {
     SpBuf text = {0};
@@ -261,13 +282,11 @@ const char *sp_describe_term(Prover *prover, Term term, bool is_signed)
         write_list(&names, " or ", SIZE_MAX, &text);
     if (!text.size || text.size > MAX_EXPRESSION) {
         sp_buf_truncate(&text, 0);
-        names.count = 0;
         if (holder) {
             write_holder(prover, holder, &text);
         } else {
-            list_sources(prover, term, &names);
-            sp_buf_puts(&text, names.count ? "computed from " : "computed from constants");
-            write_list(&names, ", ", MAX_LISTED, &text);
+            sp_buf_puts(&text,
+                        sp_describe_sources(&prover->terms, prover->arena, term, "computed from "));
         }
     }
     SP_VEC_FREE(names);

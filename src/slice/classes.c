@@ -104,6 +104,37 @@ static int by_first_member(const void *first, const void *second)
     return 0;
 }
 
+static SpClass class_of(const Prefix *prefix)
+{
+    return (SpClass){prefix->when,
+                     sp_hash_field(key_of(prefix->hash), "tokens", &prefix->token_count,
+                                   sizeof prefix->token_count),
+                     prefix->token_count, false};
+}
+
+void sp_slice_add_stand_in(SpSlice *slice, SpSet when)
+{
+    SpChoice point[SP_MAX_AXES];
+    Prefix whole = {.when = when};
+    sp_set_first(slice->family->space, when, point);
+    SP_EACH (run, slice->text->runs) {
+        if (!sp_set_contains(slice->family->space, run->when, point))
+            continue;
+        whole.hash = sp_rolling_extend(whole.hash, run);
+        whole.token_count += run->count;
+    }
+    SP_PUSH(slice->classes, class_of(&whole));
+    SP_LAST(slice->classes).is_stand_in = true;
+}
+
+SpClass sp_class_stand_in(const SpSlice *slice, const SpClass *class_)
+{
+    SpChoice point[SP_MAX_AXES];
+    sp_set_first(slice->family->space, class_->when, point);
+    return (SpClass){sp_set_point(slice->family->space, point), class_->hash, class_->token_count,
+                     false};
+}
+
 static void list_classes(SpSlice *slice, const Prefixes *prefixes)
 {
     size_t axis_count = slice->family->shader->axis_count;
@@ -112,9 +143,7 @@ static void list_classes(SpSlice *slice, const Prefixes *prefixes)
     SP_EACH (prefix, *prefixes) {
         SpChoice *member = SP_NEW(arena, SpChoice, axis_count);
         sp_set_first(slice->family->space, prefix->when, member);
-        SpHash hash = sp_hash_field(key_of(prefix->hash), "tokens", &prefix->token_count,
-                                    sizeof prefix->token_count);
-        SP_PUSH(ranked, (Ranked){{prefix->when, hash, prefix->token_count}, member, axis_count});
+        SP_PUSH(ranked, (Ranked){class_of(prefix), member, axis_count});
     }
     SP_SORT(ranked, by_first_member);
     SP_EACH (each, ranked)

@@ -113,6 +113,12 @@ static void add_progress(SpSpace *space, Progresses *all, Progress added)
 void sp_class_origins(const SpSlice *slice, const SpClass *class_, size_t position, SpOrigins *out)
 {
     SpSpace *space = slice->family->space;
+    if (class_->is_stand_in) {
+        SpClass member = sp_class_stand_in(slice, class_);
+        sp_class_origins(slice, &member, position, out);
+        SP_LAST(*out).when = class_->when;
+        return;
+    }
     position = position < class_->token_count ? position : class_->token_count;
     if (!position) {
         find_entry(slice, class_->when, out);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "slice/declarations.h"
 #include "slice/live_text.h"
+#include "slice/typed.h"
 
 #include <ctype.h>
 
@@ -131,6 +132,34 @@ static void refuse_too_many(const SpSlice *slice, SpSet within, size_t limit, Sp
     sp_buf_free(&text);
 }
 
+/* Only the native front end is sure to refuse what the checker does. True if some permutation has
+ * an error. */
+static bool find_type_errors(SpFamily *family, SpSet within)
+{
+    if (family->shader->options.front_end_kind != SP_FRONT_NATIVE ||
+        sp_space_overflowed(family->space))
+        return false;
+    SpTypedFamily typed = sp_typed_family(family, within);
+    sp_typed_errors(&typed, &family->faults);
+    sp_typed_family_free(&typed);
+    return typed.broken;
+}
+
+/* False if they are too many. */
+static bool find_classes(SpSlice *slice, const SpSliceOptions *options)
+{
+    /* For fewer, compiling them tells as much as quickly. */
+    enum { FEWEST_CHECKED = 16 };
+    SpFamily *family = slice->family;
+    SpSet within = without_failed(family);
+    bool fits = sp_classes_find(slice, within, options->max_classes);
+    if (!options->checks_types || options->no_strip ||
+        (fits && slice->classes.count < FEWEST_CHECKED) || !find_type_errors(family, within))
+        return fits;
+    slice->classes.count = 0;
+    return sp_classes_find(slice, without_failed(family), options->max_classes);
+}
+
 SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *diags)
 {
     SpSlice *slice = sp_calloc(1, sizeof *slice);
@@ -148,26 +177,40 @@ SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *
     }
     sp_outline_free(&outline);
 
-    within = without_failed(family);
-    bool fits = sp_classes_find(slice, within, options->max_classes);
+    slice->is_uncut = options->cutting == SP_CUT_NEVER || !find_classes(slice, options);
     if (sp_family_is_within_limits(family, diags)) {
-        if (fits)
+        if (!slice->is_uncut || options->cutting != SP_CUT_ALWAYS)
             return slice;
-        refuse_too_many(slice, within, options->max_classes, diags);
+        if (options->checks_types)
+            sp_family_report(family, &family->faults, diags);
+        refuse_too_many(slice, without_failed(family), options->max_classes, diags);
     }
     sp_slice_free(slice);
     return NULL;
+}
+
+SpSlice *sp_slice_borrow(const SpSlice *slice)
+{
+    SpSlice *other = sp_calloc(1, sizeof *other);
+    *other = (SpSlice){slice->family, .text = slice->text, .borrows_text = true};
+    return other;
+}
+
+static void free_text(SpLiveText *text)
+{
+    SP_VEC_FREE(text->runs);
+    SP_VEC_FREE(text->tokens);
+    SP_VEC_FREE(text->entries);
+    sp_buf_free(&text->text);
+    free(text);
 }
 
 void sp_slice_free(SpSlice *slice)
 {
     if (!slice)
         return;
-    SP_VEC_FREE(slice->text->runs);
-    SP_VEC_FREE(slice->text->tokens);
-    SP_VEC_FREE(slice->text->entries);
-    sp_buf_free(&slice->text->text);
-    free(slice->text);
+    if (!slice->borrows_text)
+        free_text(slice->text);
     SP_VEC_FREE(slice->classes);
     free(slice);
 }

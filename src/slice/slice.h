@@ -9,11 +9,16 @@ typedef struct {
     SpHash
         hash; /* of the live tokens' spelling alone: the same in every run and on every machine */
     size_t token_count;
+    bool is_stand_in; /* only its first member has that text, and stands for the others */
 } SpClass;
+
+typedef enum { SP_CUT_ALWAYS, SP_CUT_IF_FEW, SP_CUT_NEVER } SpCutting;
 
 typedef struct {
     bool no_strip;      /* keep dead declarations */
     size_t max_classes; /* at least 1 */
+    SpCutting cutting;  /* SP_CUT_IF_FEW leaves a slice uncut where that would be an error */
+    bool checks_types;  /* for all classes at once, so that those with an error need no compiling */
 } SpSliceOptions;
 
 typedef struct {
@@ -22,14 +27,22 @@ typedef struct {
      * less those that an error in family->faults hits. */
     SP_VEC(SpClass) classes;
     size_t token_count, dead_token_count; /* of the family: in all, and live in no permutation */
+    bool is_uncut;                        /* it lists no classes */
 
     struct SpLiveText *text; /* private to slice */
+    bool borrows_text;
 } SpSlice;
 
 /* Adds to family->faults (a missing entry point). NULL after a setup error: more than max_classes,
  * with the axes responsible. Borrows the family; the caller frees the result first. */
 SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *diags);
 void sp_slice_free(SpSlice *slice);
+/* Another slice of the same text, as yet without classes. The caller frees it first. */
+SP_NEVER_NULL SpSlice *sp_slice_borrow(const SpSlice *slice);
+/* Adds a class for which its first member stands in. It may overlap others. */
+void sp_slice_add_stand_in(SpSlice *slice, SpSet when);
+/* The same class, of its first member alone. */
+SpClass sp_class_stand_in(const SpSlice *slice, const SpClass *class_);
 
 /* Appends the class's text with one token on each line. A line number in a compiler's message is
  * then a token's position, which no comment or moved line changes. */

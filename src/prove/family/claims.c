@@ -55,10 +55,9 @@ static bool prove_bits(const Doubt *doubt, CellWalk *walk)
     return true;
 }
 
-static Role find_labelled(const Source *source, const Terms *terms, Term term)
+static bool has_label(const Node *node, const char *label)
 {
-    const Node *node = sp_node(terms, term);
-    return node->kind == TERM_READ && !strcmp(node->label, source->context);
+    return node->kind == TERM_READ && !strcmp(node->label, label);
 }
 
 /* Where the channel is that component of a uniform or an input. */
@@ -67,16 +66,18 @@ static SpSet find_equal_to_input(const Doubt *doubt, size_t index, SpSet set)
     LiftedShader *shader = doubt->shader;
     const Meaning *meaning = doubt->meaning;
     size_t count = meaning->swizzle_length ?: meaning->type->columns, lane = count > 1 ? index : 0;
-    const char *label = meaning->type->columns == 1
-                            ? meaning->label
-                            : sp_arena_printf(shader->arena, "%s.%c", meaning->label,
-                                              "xyzw"[meaning->swizzle_length ? meaning->swizzle[lane] : lane]);
+    const char *label =
+        meaning->type->columns == 1
+            ? meaning->label
+            : sp_arena_printf(shader->arena, "%s.%c", meaning->label,
+                              "xyzw"[meaning->swizzle_length ? meaning->swizzle[lane] : lane]);
     TermList cone = {0};
     SpSet equal = SP_NONE;
     sp_term_cone(&shader->terms, &doubt->channels[index], 1, &cone);
     SP_EACH (member, cone)
-        if (find_labelled(&(Source){.context = label}, &shader->terms, *member))
-            equal = sp_or(shader->space, equal, sp_surely_equal(shader, doubt->channels[index], *member));
+        if (has_label(sp_node(&shader->terms, *member), label))
+            equal = sp_or(shader->space, equal,
+                          sp_surely_equal(shader, doubt->channels[index], *member));
     SP_VEC_FREE(cone);
     return sp_and(shader->space, set, equal);
 }
@@ -108,7 +109,8 @@ static bool prove_equal(const Doubt *doubt, CellWalk *walk)
     TermList wanted = {0};
     bool holds = list_wanted(doubt, &wanted);
     for (size_t i = 0; holds && i < doubt->channel_count; i++) {
-        Term held = sp_cell_term(walk, doubt->channels[i]), value = sp_cell_term(walk, wanted.items[i]);
+        Term held = sp_cell_term(walk, doubt->channels[i]),
+             value = sp_cell_term(walk, wanted.items[i]);
         holds = !walk->has_failed && sp_terms_are_equal(&walk->prover.terms, held, value, ALWAYS);
     }
     SP_VEC_FREE(wanted);
@@ -139,7 +141,8 @@ static void doubt_equality(const Doubt *doubt, SpSet set)
                          : sp_and(shader->space, equal,
                                   sp_surely_equal(shader, doubt->channels[i], wanted.items[i]));
     SP_VEC_FREE(wanted);
-    sp_divide(doubt, sp_minus(shader->space, set, equal), is_input ? NULL : prove_equal, SP_CELL_DOUBTED);
+    sp_divide(doubt, sp_minus(shader->space, set, equal), is_input ? NULL : prove_equal,
+              SP_CELL_DOUBTED);
 }
 
 /* A local's lanes are the cell's if there is a walk. False if they are not known. */
@@ -170,7 +173,8 @@ static bool prove_dependent(const Doubt *doubt, CellWalk *walk)
     FamilySource source;
     bool holds = find_source(doubt, walk, &source) && !walk->has_failed;
     for (size_t i = 0; holds && i < doubt->channel_count; i++)
-        holds = sp_find_dependence(&walk->prover.terms, &channels[i], 1, survives, &source.source) == DEPENDENT;
+        holds = sp_find_dependence(&walk->prover.terms, &channels[i], 1, survives,
+                                   &source.source) == DEPENDENT;
     sp_family_source_free(&source);
     return holds;
 }
@@ -182,7 +186,8 @@ static void doubt_dependence(const Doubt *doubt, SpSet set)
     SpSet any = SP_NONE, each = set;
     bool is_known = find_source(doubt, NULL, &source);
     for (size_t i = 0; i < doubt->channel_count; i++) {
-        SpSet mentions = is_known ? sp_may_mention(doubt->shader, doubt->channels[i], &source.source) : SP_ALL;
+        SpSet mentions =
+            is_known ? sp_may_mention(doubt->shader, doubt->channels[i], &source.source) : SP_ALL;
         any = sp_or(space, any, mentions);
         each = sp_and(space, each, mentions);
     }
@@ -216,9 +221,12 @@ static void doubt_by_meaning(Doubt *doubt, SpSet set)
     if (doubt->claim->query.claim == SP_CLAIM_NOT_FROM)
         set = sp_and(shader->space, set, name->known);
     SP_EACH (meaning, name->meanings) {
-        SpSet unsure = sp_or(shader->space, name->ambiguous,
-                             sp_find_possible(shader, sp_meaning_exists(doubt->machine, meaning)).fails);
-        SpSet own = meaning->type ? sp_minus(shader->space, sp_and(shader->space, set, meaning->when), unsure) : SP_NONE;
+        SpSet unsure =
+            sp_or(shader->space, name->ambiguous,
+                  sp_find_possible(shader, sp_meaning_exists(doubt->machine, meaning)).fails);
+        SpSet own = meaning->type
+                        ? sp_minus(shader->space, sp_and(shader->space, set, meaning->when), unsure)
+                        : SP_NONE;
         doubt->meaning = meaning;
         doubt_values(doubt, own);
         set = sp_minus(shader->space, set, own);
@@ -244,7 +252,8 @@ static void doubt_output(Doubt *doubt, SpSet set, bool only_forbids)
         return;
     }
     SpSet undefined = sp_and(space, set, find_undefined(doubt));
-    sp_divide(doubt, undefined, claim->query.claim == SP_CLAIM_WRITTEN ? prove_defined : NULL, SP_CELL_DOUBTED);
+    sp_divide(doubt, undefined, claim->query.claim == SP_CLAIM_WRITTEN ? prove_defined : NULL,
+              SP_CELL_DOUBTED);
     set = sp_minus(space, set, undefined);
     if (claim->name_count)
         doubt_by_meaning(doubt, set);
@@ -257,7 +266,9 @@ static bool *choose_marks(const Doubt *doubt)
 {
     unsigned kind = doubt->claim->query.claim;
     bool *marked = NULL;
-    for (size_t i = 0; (kind == SP_CLAIM_FROM || kind == SP_CLAIM_NOT_FROM) && i < doubt->claim->name_count; i++) {
+    for (size_t i = 0;
+         (kind == SP_CLAIM_FROM || kind == SP_CLAIM_NOT_FROM) && i < doubt->claim->name_count;
+         i++) {
         SP_EACH (meaning, doubt->names[i].meanings) {
             if (meaning->is_input || !meaning->holder->id)
                 continue;

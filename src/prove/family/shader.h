@@ -45,6 +45,8 @@ struct SpFamilyProver {
 
 /* Runs the module once more, into the same terms. The caller frees the machine. */
 void sp_run_lifted(LiftedShader *shader, const bool *marked, Machine *machine);
+/* Starts the terms afresh if earlier questions have filled them. */
+void sp_make_room(LiftedShader *shader);
 /* NO_TERM if the output lacks that channel. */
 Term sp_family_channel(const Machine *machine, const FamilyOutput *output, unsigned channel);
 
@@ -80,7 +82,7 @@ typedef struct {
     SpMap copies;
     size_t work;
     unsigned depth;
-    bool is_frozen; /* the cell may not shrink */
+    bool is_frozen;  /* the cell may not shrink */
     bool has_failed; /* it had to, or is too large: the terms made since mean nothing */
 } CellWalk;
 

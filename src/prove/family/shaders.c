@@ -41,6 +41,25 @@ void sp_run_lifted(LiftedShader *shader, const bool *marked, Machine *machine)
     sp_machine_run(machine);
 }
 
+static void start_terms(LiftedShader *shader)
+{
+    sp_terms_init(&shader->terms);
+    shader->terms.is_impossible = is_impossible;
+    shader->terms.context = shader;
+    shader->possible.count = 0;
+}
+
+void sp_make_room(LiftedShader *shader)
+{
+    shader->terms.work = 0;
+    if (!shader->terms.is_exhausted && shader->terms.count < MAX_TERMS / 2)
+        return;
+    sp_machine_free(&shader->machine);
+    sp_terms_free(&shader->terms);
+    start_terms(shader);
+    sp_run_lifted(shader, NULL, &shader->machine);
+}
+
 Term sp_family_channel(const Machine *machine, const FamilyOutput *output, unsigned channel)
 {
     const Lane *lanes = machine->entities[output->id].final;
@@ -83,7 +102,8 @@ static void run_shader(SpFamilyProver *prover, LiftedShader *shader)
 {
     sp_run_lifted(shader, NULL, &shader->machine);
     if (shader->machine.obstacle || shader->terms.is_exhausted) {
-        give_up_on(prover, shader, SP_ALL, 0, shader->machine.obstacle ?: "it is too large to follow");
+        give_up_on(prover, shader, SP_ALL, 0,
+                   shader->machine.obstacle ?: "it is too large to follow");
         return;
     }
     SpSet survives = sp_find_possible(shader, shader->machine.survives).holds;
@@ -99,9 +119,7 @@ static void add_shader(SpFamilyProver *prover, const HlslFunction *entry, SpSet 
     SP_PUSH(prover->shaders, shader);
     *shader = (LiftedShader){prover->space, prover->typed->family->arena, when, program,
                              .lifted = sp_lift(program, prover->space, entry, when)};
-    sp_terms_init(&shader->terms);
-    shader->terms.is_impossible = is_impossible;
-    shader->terms.context = shader;
+    start_terms(shader);
     const SpLifted *lifted = shader->lifted;
     if (lifted->lost)
         give_up_on(prover, shader, lifted->lost, lifted->position, lifted->reason);
@@ -112,8 +130,9 @@ static void add_shader(SpFamilyProver *prover, const HlslFunction *entry, SpSet 
                                     &prover->typed->family->shader->options, &messages);
     SP_EACH (message, messages)
         if (message->severity != SP_WARNING)
-            give_up_on(prover, shader, SP_ALL, message->place.line,
-                       sp_arena_printf(shader->arena, "with each #if as an if, %s", message->message));
+            give_up_on(
+                prover, shader, SP_ALL, message->place.line,
+                sp_arena_printf(shader->arena, "with each #if as an if, %s", message->message));
     sp_diags_free(&messages);
     if (shader->when)
         run_shader(prover, shader);
@@ -142,7 +161,8 @@ SpFamilyProver *sp_family_prover_new(SpTypedFamily *typed, SpSet within)
         seen = sp_or(space, seen, (*function)->when);
     }
     SpSet left = sp_and(space, within, sp_minus(space, seen, repeated));
-    add_gap(prover, sp_minus(space, within, left), 0, "it has no single entry point outside a namespace");
+    add_gap(prover, sp_minus(space, within, left), 0,
+            "it has no single entry point outside a namespace");
     SP_EACH (function, typed->program->functions) {
         SpSet when = is_entry(typed, *function) ? sp_and(space, left, (*function)->when) : SP_NONE;
         if (when && prover->shaders.count < MAX_ENTRY_POINTS) {
@@ -175,7 +195,8 @@ void sp_family_gaps(SpFamilyProver *prover, SpSet set, SpCells *cells)
 {
     SP_EACH (gap, prover->gaps)
         if (sp_set_meets(prover->space, gap->when, set))
-            SP_PUSH(*cells, (SpCell){gap->kind, sp_and(prover->space, gap->when, set), gap->reason});
+            SP_PUSH(*cells,
+                    (SpCell){gap->kind, sp_and(prover->space, gap->when, set), gap->reason});
 }
 
 SpSet sp_family_outputs(SpFamilyProver *prover, uint32_t slot, SpOutputType type)
