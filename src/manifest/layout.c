@@ -1,6 +1,7 @@
 /* Render-target layouts, and the contracts and reads that refer to them. */
 #include "manifest/sections.h"
 
+#include "base/buf.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -13,11 +14,12 @@ static const char *const layout_keys[] = {"targets", "depth_stencil", NULL};
 static const char *const depth_keys[] = {"format", NULL};
 static const char *const choice_keys[] = {"when", "format", NULL};
 static const char *const target_keys[] = {"name", "format", "when", NULL};
-static const char *const contract_keys[] = {"name", "when", "target", NULL};
+static const char *const contract_keys[] = {"name", "when", "given", "target", NULL};
 static const char *const claim_keys[] = {
     [SP_CLAIM_WRITTEN] = "written",   [SP_CLAIM_EQUALS] = "equals",       [SP_CLAIM_FROM] = "from",
-    [SP_CLAIM_NOT_FROM] = "not_from", [SP_CLAIM_ZERO_BITS] = "zero_bits", NULL};
-static const char *const read_keys[] = {"name", "texture", "target", "writer", NULL};
+    [SP_CLAIM_NOT_FROM] = "not_from", [SP_CLAIM_ZERO_BITS] = "zero_bits", [SP_CLAIM_ONE_BITS] = "one_bits", NULL};
+static const char *const read_keys[] = {"name", "texture", "target", "writer", "when", NULL};
+static const char *const round_trip_keys[] = {"value", "equals", "given", "writer_given", "writer_when", NULL};
 
 /* Layouts */
 
@@ -174,7 +176,7 @@ static void read_numbers(SpField field, SpContract *contract)
         else
             sp_field_mismatch(list.items[i], cJSON_IsArray(field.json)
                                                  ? "a number"
-                                                 : "a number, a list of numbers or a name");
+                                                 : "a number, a list of numbers, a name or an expression");
     }
     contract->number_count = list.count;
     size_t channels = strlen(contract->swizzle);
@@ -189,7 +191,7 @@ static void read_bits(SpField field, SpContract *contract)
 {
     SpFields list = sp_field_items(field, 32);
     for (size_t i = 0; i < list.count; i++)
-        contract->zero_bits |= 1U << sp_field_integer(list.items[i], 0, 31, 0);
+        contract->bit_mask |= 1U << sp_field_integer(list.items[i], 0, 31, 0);
     if (list.items && !list.count)
         sp_field_error(field, "the list is empty");
 }
@@ -210,10 +212,10 @@ static void read_claim(SpField object, bool keys_are_known, SpContract *contract
     if (!claim.json) {
         if (keys_are_known)
             sp_field_error(
-                object, "a contract needs a claim: written, equals, from, not_from or zero_bits");
+                object, "a contract needs a claim: written, equals, from, not_from, zero_bits or one_bits");
     } else if (contract->claim == SP_CLAIM_WRITTEN) {
         contract->written = sp_field_bool(claim, true);
-    } else if (contract->claim == SP_CLAIM_ZERO_BITS) {
+    } else if (sp_claim_is_about_bits(contract->claim)) {
         read_bits(claim, contract);
     } else if (contract->claim == SP_CLAIM_EQUALS && !cJSON_IsString(claim.json)) {
         read_numbers(claim, contract);
@@ -241,6 +243,7 @@ static SpContract read_contract(SpField object, const SpLayout *layout, SpMap *n
     bool keys_are_known = object.reader->error_count == errors_before;
     contract.name = read_claim_name(object, names);
     contract.when = sp_field_condition(sp_field(object, "when"));
+    contract.given = sp_field_text(sp_field(object, "given"));
     read_contract_target(sp_field_required(object, "target"), layout, &contract);
     read_claim(object, keys_are_known, &contract);
     return contract;
@@ -248,10 +251,42 @@ static SpContract read_contract(SpField object, const SpLayout *layout, SpMap *n
 
 /* Reads */
 
+/* Numbers are kept as the expression that they make. */
+static const char *read_trip_equals(SpField field)
+{
+    if (!field.json || cJSON_IsString(field.json))
+        return sp_field_text(field);
+    SpContract numbers = {.swizzle = ""};
+    read_numbers(field, &numbers);
+    SpBuf text = {0};
+    if (numbers.number_count > 1)
+        sp_buf_printf(&text, "float%zu(", numbers.number_count);
+    for (size_t i = 0; i < numbers.number_count; i++)
+        sp_buf_printf(&text, "%s%.10g", i ? ", " : "", numbers.numbers[i]);
+    sp_buf_puts(&text, numbers.number_count > 1 ? ")" : "");
+    return sp_buf_finish(&text, field.reader->arena);
+}
+
+static void read_round_trip(SpField object, SpRead *read)
+{
+    SpField value = sp_field(object, "value");
+    for (SpKeys key = round_trip_keys; !value.json && *key; key++)
+        if (sp_field(object, *key).json)
+            sp_field_key_error(sp_field(object, *key),
+                               "this belongs to a round trip, which needs the reader's 'value'");
+    if (!value.json)
+        return;
+    read->value = sp_field_text(value);
+    read->equals = read_trip_equals(sp_field_required(object, "equals"));
+    read->given = sp_field_text(sp_field(object, "given"));
+    read->writer_given = sp_field_text(sp_field(object, "writer_given"));
+    read->writer_when = sp_field_condition(sp_field(object, "writer_when"));
+}
+
 static SpRead read_texture_read(SpField object, const SpManifest *manifest, SpMap *names)
 {
     SpRead read = {.place = sp_field_place(object)};
-    if (!SP_FIELD_RECORD(object, read_keys))
+    if (!SP_FIELD_RECORD(object, read_keys, round_trip_keys))
         return read;
     read.name = read_claim_name(object, names);
     read.texture = sp_field_text(sp_field_required(object, "texture"));
@@ -263,6 +298,8 @@ static SpRead read_texture_read(SpField object, const SpManifest *manifest, SpMa
         sp_field_error(writer_field, "the shader '%s' has no layout", writer->name);
     read.target =
         find_target(target_field, sp_field_text(target_field), writer ? writer->layout : NULL);
+    read.when = sp_field_condition(sp_field(object, "when"));
+    read_round_trip(object, &read);
     return read;
 }
 

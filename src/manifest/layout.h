@@ -67,7 +67,13 @@ typedef enum {
     SP_CLAIM_FROM,
     SP_CLAIM_NOT_FROM,
     SP_CLAIM_ZERO_BITS,
+    SP_CLAIM_ONE_BITS,
 } SpClaim;
+
+static inline bool sp_claim_is_about_bits(unsigned claim)
+{
+    return claim == SP_CLAIM_ZERO_BITS || claim == SP_CLAIM_ONE_BITS;
+}
 
 typedef struct {
     const char *name;
@@ -76,10 +82,11 @@ typedef struct {
     const char *swizzle; /* "rgb", or "" for the whole target */
     SpClaim claim;
     bool written;
-    const char *value_name; /* NULL where `equals` gives numbers */
+    const char *value_name; /* for `equals` also an expression, or NULL where it gives numbers */
+    const char *given;      /* an HLSL condition, or NULL */
     double numbers[4];
     size_t number_count;
-    uint32_t zero_bits; /* a mask */
+    uint32_t bit_mask;
     SpPlace place;
 } SpContract;
 
@@ -88,6 +95,11 @@ typedef struct {
     const char *texture;
     const char *writer;           /* a shader of this manifest */
     const SpRenderTarget *target; /* in the writer's layout */
+    SpCondition when;
+    /* A round trip has `value` and `equals`, and may have the rest. Otherwise all are NULL. */
+    const char *value, *given;         /* in the reader's names */
+    const char *equals, *writer_given; /* in the writer's */
+    SpCondition writer_when;
     SpPlace place;
 } SpRead;
 

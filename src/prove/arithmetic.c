@@ -1,5 +1,5 @@
 /* What each operation gives for numbers. */
-#include "prove/terms.h"
+#include "prove/storage.h"
 
 #include <math.h>
 #include <string.h>
@@ -135,6 +135,8 @@ static double compute_float(const Node *operation, const Number *args, unsigned 
     case SpvOpFConvert:
     case OP_INEXACT:
         return a;
+    case OP_STORED:
+        return sp_compute_stored(a, args[1].bits);
     case SpvOpConvertUToF:
         return (double)args[0].bits;
     case SpvOpConvertSToF:

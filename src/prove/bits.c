@@ -1,14 +1,10 @@
-/* `zero_bits`. An integer gets a mask of the bits that it may set and an upper bound. Where those
- * leave few values, each is taken through the float arithmetic that packs it. */
+/* `zero_bits` and `one_bits`. Where an integer's bounds leave few values, each is taken through the
+ * float arithmetic that packs it. That sees no relation between two values, as the solver does. */
 #include "prove/prover.h"
 
 #include <math.h>
 
 enum { MAX_VALUES = 1 << 16, MAX_STEPS = 1 << 20, MAX_DEPTH = 256, MAX_OPERANDS = 3 };
-
-typedef struct {
-    uint64_t ones, limit;
-} Bounds;
 
 typedef struct {
     SP_VEC(Number) values; /* empty if there are too many */
@@ -17,115 +13,8 @@ typedef struct {
 
 typedef struct {
     Terms *terms;
-    SpMap known; /* from a term to 1 + a place in `bounds` */
-    SP_VEC(Bounds) bounds;
     size_t steps;
 } Analysis;
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static Bounds make_bounds(uint64_t ones, uint64_t limit)
-{
-    return (Bounds){limit ? ones & sp_width_mask(64 - __builtin_clzll(limit)) : 0,
-                    smaller(limit, ones)};
-}
-
-/* The bits from the lowest that is set, upwards. */
-static uint64_t from_lowest(uint64_t ones)
-{
-    return ones | -ones;
-}
-
-static Bounds bound_operation(const Analysis *analysis, const Node *node, const Bounds *in)
-{
-    uint64_t all = sp_width_mask(node->scalar.width), result;
-    Bounds a = in[0], b = in[node->count > 1], c = in[node->count - 1];
-    const Node *second = sp_node(analysis->terms, node->args[node->count > 1]);
-    bool is_fixed = second->kind == TERM_CONSTANT,
-         shifts = is_fixed && b.limit < node->scalar.width;
-    bool are_positive = (a.ones | b.ones) <= all / 2;
-    switch (node->op) {
-    case SpvOpBitwiseAnd:
-        return make_bounds(a.ones & b.ones, smaller(a.limit, b.limit));
-    case SpvOpBitwiseOr:
-    case SpvOpBitwiseXor:
-        return make_bounds(a.ones | b.ones, all);
-    case SpvOpShiftLeftLogical:
-        if (shifts)
-            return make_bounds(a.ones << b.limit & all, all);
-        if (b.limit < node->scalar.width && a.limit <= all >> b.limit)
-            return make_bounds(from_lowest(a.ones) & all, a.limit << b.limit);
-        break;
-    case SpvOpShiftRightArithmetic:
-    case SpvOpShiftRightLogical:
-        if (b.limit < node->scalar.width && (node->op == SpvOpShiftRightLogical || are_positive))
-            return shifts ? make_bounds(a.ones >> b.limit, a.limit >> b.limit)
-                          : make_bounds(all, a.limit);
-        break;
-    case SpvOpIAdd:
-        if (__builtin_add_overflow(a.limit, b.limit, &result))
-            result = all;
-        return make_bounds(a.ones & b.ones ? from_lowest(a.ones | b.ones) & all : a.ones | b.ones,
-                           smaller(result, all));
-    case SpvOpIMul:
-        if (__builtin_mul_overflow(a.limit, b.limit, &result))
-            result = all;
-        return make_bounds(from_lowest((a.ones & -a.ones) * (b.ones & -b.ones)) & all,
-                           smaller(result, all));
-    case SpvOpUDiv:
-    case SpvOpUMod:
-    case SpvOpSDiv:
-    case SpvOpSRem:
-    case SpvOpSMod:
-        if (!is_fixed || !b.limit ||
-            (node->op != SpvOpUDiv && node->op != SpvOpUMod && !are_positive))
-            break;
-        return make_bounds(all, node->op <= SpvOpSDiv ? a.limit / b.limit
-                                                      : smaller(a.limit, b.limit - 1));
-    case OP_GLSL + GLSLstd450UMin:
-        return make_bounds(a.ones | b.ones, smaller(a.limit, b.limit));
-    case OP_GLSL + GLSLstd450UMax:
-        return make_bounds(a.ones | b.ones, a.limit > b.limit ? a.limit : b.limit);
-    case OP_GLSL + GLSLstd450UClamp:
-    case OP_GLSL + GLSLstd450SClamp:
-        if (sp_node(analysis->terms, node->args[2])->kind == TERM_CONSTANT && b.limit <= c.limit &&
-            c.limit <= all / 2)
-            return make_bounds(all, c.limit);
-        break;
-    case SpvOpUConvert:
-        return make_bounds(a.ones & all, smaller(a.limit, all));
-    default:
-        break;
-    }
-    return (Bounds){all, all};
-}
-
-static Bounds find_bounds(Analysis *analysis, Term term, unsigned depth)
-{
-    const Node *node = sp_node(analysis->terms, term);
-    uint64_t all = sp_width_mask(node->scalar.width),
-             place = sp_map_get(&analysis->known, sp_key(term, 0));
-    if (place)
-        return analysis->bounds.items[place - 1];
-    if (node->kind == TERM_CONSTANT)
-        return (Bounds){node->value.bits, node->value.bits};
-    if (node->scalar.sort != SORT_INT || depth == MAX_DEPTH || node->count > MAX_OPERANDS ||
-        (node->kind != TERM_CHOICE && node->kind != TERM_OPERATION))
-        return (Bounds){all, all};
-    Bounds in[MAX_OPERANDS] = {0};
-    for (uint32_t i = 0; i < node->count; i++)
-        in[i] = find_bounds(analysis, node->args[i], depth + 1);
-    SP_PUSH(analysis->bounds,
-            node->kind == TERM_OPERATION
-                ? bound_operation(analysis, node, in)
-                : (Bounds){in[1].ones | in[2].ones,
-                           in[1].limit > in[2].limit ? in[1].limit : in[2].limit});
-    sp_map_put(&analysis->known, sp_key(term, 0), analysis->bounds.count);
-    return SP_LAST(analysis->bounds);
-}
 
 static int compare_numbers(const void *a, const void *b)
 {
@@ -190,7 +79,7 @@ static Values find_values(Analysis *analysis, Term term, unsigned depth)
     for (size_t i = 0; i < MAX_OPERANDS; i++)
         SP_VEC_FREE(in[i].values);
     if (!out.values.count && node->scalar.sort == SORT_INT && analysis->steps < MAX_STEPS) {
-        Bounds bounds = find_bounds(analysis, term, 0);
+        Bounds bounds = sp_term_bounds(analysis->terms, term);
         out.is_inexact = false;
         for (uint64_t value = bounds.ones; __builtin_popcountll(bounds.ones) <= 16;
              value = (value - 1) & bounds.ones) {
@@ -208,13 +97,18 @@ static Values find_values(Analysis *analysis, Term term, unsigned depth)
 typedef struct {
     SpOutputType type;
     uint32_t mask, width;
-    uint64_t set; /* the forbidden bits of the last value that was tested */
+    uint32_t wanted; /* the mask, or 0 */
+    uint64_t wrong;  /* the bits in which the last value that was tested breaks the claim */
 } Storage;
 
 /* A device may round either way near a half, so both ways are tried. */
-static uint64_t store_normalised(const Storage *storage, double value, double bias)
+static uint64_t wrong_when_stored(const Storage *storage, Number value, double bias)
 {
-    return (uint64_t)floor(fmin(fmax(value, 0), 1) * (double)sp_width_mask(storage->width) + bias);
+    uint64_t stored = value.bits;
+    if (storage->type == SP_OUTPUT_FLOAT)
+        stored = (uint64_t)floor(
+            fmin(fmax(value.real, 0), 1) * (double)sp_width_mask(storage->width) + bias);
+    return (stored & storage->mask) ^ storage->wanted;
 }
 
 /* What happens to an integer that does not fit is not defined. */
@@ -224,54 +118,95 @@ static uint64_t unfit_bits(const Storage *storage)
                                : 0;
 }
 
-static bool is_surely_clear(const Storage *storage, Number value)
+static bool is_surely_right(const Storage *storage, Number value)
 {
-    if (storage->type != SP_OUTPUT_FLOAT)
-        return !(value.bits & (storage->mask | unfit_bits(storage)));
-    return !isnan(value.real) && !((store_normalised(storage, value.real, 0.4) |
-                                    store_normalised(storage, value.real, 0.6)) &
-                                   storage->mask);
+    if (storage->type == SP_OUTPUT_FLOAT ? isnan(value.real) : (value.bits & unfit_bits(storage)) != 0)
+        return false;
+    return !wrong_when_stored(storage, value, 0.4) && !wrong_when_stored(storage, value, 0.6);
 }
 
-static bool is_surely_set(Number value, void *context)
+static bool is_surely_wrong(Number value, void *context)
 {
     Storage *storage = context;
-    storage->set = storage->mask & (storage->type != SP_OUTPUT_FLOAT
-                                        ? value.bits
-                                        : store_normalised(storage, value.real, 0.4) &
-                                              store_normalised(storage, value.real, 0.6));
-    return storage->set;
+    storage->wrong =
+        wrong_when_stored(storage, value, 0.4) & wrong_when_stored(storage, value, 0.6);
+    return storage->wrong;
 }
 
-static bool is_always_clear(Terms *terms, Term term, const Storage *storage)
+static bool has_right_values(Terms *terms, Term term, const Storage *storage)
 {
-    Analysis analysis = {.terms = terms};
-    bool is_clear =
-        storage->type != SP_OUTPUT_FLOAT &&
-        is_surely_clear(storage, (Number){.bits = find_bounds(&analysis, term, 0).ones});
-    if (!is_clear) {
-        Values set = find_values(&analysis, term, 0);
-        is_clear = set.values.count;
-        SP_EACH (value, set.values)
-            is_clear &= is_surely_clear(storage, *value);
-        SP_VEC_FREE(set.values);
-    }
-    sp_map_free(&analysis.known);
-    SP_VEC_FREE(analysis.bounds);
-    return is_clear;
+    if (storage->type != SP_OUTPUT_FLOAT && !storage->wanted &&
+        is_surely_right(storage, (Number){.bits = sp_term_bounds(terms, term).ones}))
+        return true;
+    Values set = find_values(&(Analysis){.terms = terms}, term, 0);
+    bool is_right = set.values.count;
+    SP_EACH (value, set.values)
+        is_right &= is_surely_right(storage, *value);
+    SP_VEC_FREE(set.values);
+    return is_right;
 }
 
-SpVerdict sp_judge_zero_bits(Prover *prover, const Channel *channel, SpOutputType type,
-                             uint32_t mask, uint32_t width, const char **reason)
+static bool has_right_integer(Solver *solver, Term integer, const Storage *storage)
 {
-    Storage storage = {type, mask, width < 1 || width > 32 ? 32 : width, 0};
-    if (is_always_clear(&prover->terms, channel->shipped, &storage))
+    uint64_t ones = storage->wanted, zeros = (storage->mask ^ ones) | unfit_bits(storage);
+    const Term *bits = sp_solver_bits(solver, integer);
+    unsigned width = sp_node(solver->terms, integer)->scalar.width;
+    for (unsigned bit = 0; bit < width; bit++)
+        if ((zeros >> bit & 1 && sp_solver_allows_fact(solver, bits[bit])) ||
+            (ones >> bit & 1 &&
+             sp_solver_allows_fact(solver, sp_term_not(solver->terms, bits[bit]))))
+            return false;
+    /* A narrow output says nothing of the bits beyond it. */
+    return !(storage->mask & ~sp_width_mask(width));
+}
+
+static bool has_right_table(Solver *solver, Term term, const Storage *storage)
+{
+    const ValueTable *values = sp_solver_table(solver, term);
+    if (!values)
+        return false;
+    ValueTable is_right = *values;
+    is_right.entries = SP_NEW(solver->arena, TableEntry, (size_t)1 << values->count);
+    for (uint32_t i = 0; i < 1U << values->count; i++)
+        is_right.entries[i] =
+            (TableEntry){{.bits = is_surely_right(storage, values->entries[i].value)},
+                         values->entries[i].is_known};
+    return !sp_solver_allows_fact(
+        solver, sp_term_not(solver->terms, sp_table_bit(solver, &is_right, 0, NEVER)));
+}
+
+static bool is_right_where(Terms *terms, Term term, Term given, const Storage *storage)
+{
+    Solver solver;
+    sp_solver_begin(&solver, terms, given);
+    term = sp_solver_simplify(&solver, term);
+    bool is_right = storage->type == SP_OUTPUT_FLOAT ? has_right_table(&solver, term, storage)
+                                                     : has_right_integer(&solver, term, storage);
+    sp_solver_end(&solver);
+    return is_right;
+}
+
+SpVerdict sp_judge_bits(Prover *prover, const SpQuery *query, size_t index, const char **reason)
+{
+    Terms *terms = &prover->terms;
+    const Channel *channel = &prover->channels[query->slot][sp_channel_index(query->channels[index])];
+    uint32_t width = query->bits[index];
+    Storage storage = {prover->facts->slots[query->slot].type, query->bit_mask,
+                       width < 1 || width > 32 ? 32 : width,
+                       .wanted = query->claim == SP_CLAIM_ONE_BITS ? query->bit_mask : 0};
+    if (has_right_values(terms, channel->shipped, &storage) ||
+        is_right_where(terms, channel->shipped, prover->shipped.survives, &storage))
         return SP_PROVED;
-    if (sp_find_value(&prover->terms, channel->shipped, prover->shipped.survives, is_surely_set,
+    if (sp_find_value(terms, channel->shipped, prover->shipped.survives, is_surely_wrong,
                       &storage)) {
-        *reason = sp_arena_printf(prover->arena, "bit %d can be 1", __builtin_ctzll(storage.set));
+        *reason = sp_arena_printf(prover->arena, "bit %d can be %d", __builtin_ctzll(storage.wrong),
+                                  !storage.wanted);
         return SP_VIOLATED;
     }
+    /* The optimiser may have respelt a condition that `given` shares with the source. */
+    if (prover->narrowing &&
+        is_right_where(terms, channel->unoptimised, prover->unoptimised.survives, &storage))
+        return SP_PROVED;
     const char *obstacle = sp_describe_obstacle(prover, &channel->shipped, 1);
     *reason =
         sp_arena_printf(prover->arena, "%s%s; mask the integer with & before it is stored",

@@ -1,11 +1,14 @@
 /* `from`, `not_from` and reads. A term that does not mention a source is independent of it, and
- * example inputs show that it is dependent. Between the two, nothing is claimed. */
+ * example inputs show that it is dependent. Between the two, nothing is claimed.
+ *
+ * Equal terms are equal values, however each was computed. So that a channel has a local's term in
+ * it does not show that the local flows there: for that, its assignments are marked. */
 #include "base/text.h"
 #include "prove/prover.h"
 
 #include <string.h>
 
-enum { MAX_HANDLE_DEPTH = 8 };
+enum { MAX_HANDLE_DEPTH = 8, MAX_MARK_DEPTH = 256 };
 
 /* The parts of a NAME: these terms, and the reads whose labels start with one of these. */
 typedef struct {
@@ -25,8 +28,9 @@ static Role find_own_role(const Parts *parts, const Terms *terms, Term term)
             sp_starts_with(node->label, label) && strchr(".[", node->label[strlen(label)]);
         for (size_t k = 0; matches && k < indices->count && k < node->count; k++) {
             const Node *index = sp_node(terms, node->args[k]);
-            matches = index->kind != TERM_CONSTANT ||
-                      index->value.bits == sp_node(terms, indices->items[k])->value.bits;
+            const Node *meant = sp_node(terms, indices->items[k]);
+            matches = index->kind != TERM_CONSTANT || meant->kind != TERM_CONSTANT ||
+                      index->value.bits == meant->value.bits;
         }
         if (matches)
             return ROLE_SOURCE;
@@ -43,7 +47,7 @@ static Role find_image_role(const Parts *parts, const Terms *terms, Term image)
         return ROLE_PERHAPS;
     Role role = find_own_role(parts, terms, image);
     for (size_t i = 0; role && i < parts->source.indices.count && i < node->count; i++)
-        if (sp_node(terms, node->args[i])->kind != TERM_CONSTANT)
+        if (node->args[i] != parts->source.indices.items[i])
             role = ROLE_PERHAPS;
     return role;
 }
@@ -90,7 +94,7 @@ static void add_labels(Prover *prover, const Name *name, Parts *parts)
                 sp_arena_printf(prover->arena, "%s.%c", start, "xyzw"[name->swizzle[i]]));
 }
 
-/* True if the parts are all inputs, which the module that ships has too. */
+/* True if the parts are all inputs or resources, which the module that ships has too. */
 static bool find_parts(Prover *prover, const Name *name, Parts *parts)
 {
     begin_parts(parts);
@@ -105,7 +109,8 @@ static bool find_parts(Prover *prover, const Name *name, Parts *parts)
     sp_name_terms(name, &prover->unoptimised, &lanes);
     SP_EACH (lane, lanes) {
         const Node *node = sp_node(&prover->terms, *lane);
-        are_inputs &= node->kind == TERM_READ && !node->count;
+        are_inputs &= node->kind == TERM_READ && !node->count &&
+                      (name->is_input || node->scalar.sort == SORT_HANDLE);
         if (node->kind != TERM_CONSTANT)
             sp_map_put(&parts->terms, sp_key(*lane, 0), ROLE_SOURCE);
     }
@@ -137,43 +142,98 @@ static void add_marks(const Terms *terms, Term lane, Role role, Parts *parts)
     sp_map_free(&seen);
 }
 
-/* A local's value leaves no trace in a term where it is folded, as a constant is. So the module is
- * run again with a mark on each assignment to the local. */
-static void follow_marks(Prover *prover, const SpQuery *query, const Name *name, Dependence *found)
+static void find_marks(Prover *prover, const Name *name, Machine *machine, Parts *parts)
+{
+    TermList plain = {0}, marked = {0};
+    sp_name_terms(name, &prover->unoptimised, &plain);
+    sp_name_terms(name, machine, &marked);
+    for (size_t i = 0; i < marked.count; i++) {
+        const Node *node = sp_node(&prover->terms, plain.items[i]);
+        add_marks(&prover->terms, marked.items[i],
+                  node->kind == TERM_CONSTANT ? ROLE_PERHAPS : ROLE_SOURCE, parts);
+        /* A texture is passed without an assignment. */
+        if (node->scalar.sort == SORT_HANDLE)
+            sp_map_put(&parts->terms, sp_key(plain.items[i], 0), ROLE_PERHAPS);
+    }
+    SP_VEC_FREE(plain);
+    SP_VEC_FREE(marked);
+}
+
+typedef struct {
+    Rewriter rewriter;
+    const Parts *parts;
+    unsigned depth;
+} Unmarking;
+
+/* The marks on the holder's other members would hide those from `given`. */
+static Term drop_other_mark(void *context, Term term)
+{
+    Unmarking *unmarking = context;
+    const Node *node = sp_node(unmarking->rewriter.terms, term);
+    if (node->kind != TERM_MARK || sp_map_get(&unmarking->parts->terms, sp_key(term, 0)) ||
+        unmarking->depth == MAX_MARK_DEPTH)
+        return NO_TERM;
+    unmarking->depth++;
+    term = sp_rewrite(&unmarking->rewriter, node->args[0]);
+    unmarking->depth--;
+    return term;
+}
+
+static Dependence depend_where(Terms *terms, Term term, Term given, const Parts *parts)
+{
+    Unmarking unmarking = {{terms, &unmarking, .replace = drop_other_mark}, .parts = parts};
+    term = sp_rewrite(&unmarking.rewriter, term);
+    given = sp_rewrite(&unmarking.rewriter, given);
+    sp_rewriter_free(&unmarking.rewriter);
+    Solver solver;
+    sp_solver_begin(&solver, terms, given);
+    term = sp_solver_simplify(&solver, sp_term_settle(terms, term, given));
+    sp_solver_end(&solver);
+    return sp_find_dependence(terms, &term, 1, given, &parts->source);
+}
+
+static Dependence depend_on_marks(Prover *prover, Machine *machine, Term given, unsigned channel,
+                                  const Parts *parts)
 {
     Terms *terms = &prover->terms;
+    Term term = given ? sp_output_lane(machine, prover->query->slot, channel).term : NO_TERM;
+    if (!term)
+        return PERHAPS_DEPENDENT;
+    if (prover->narrowing)
+        return depend_where(terms, term, given, parts);
+    term = sp_term_settle(terms, term, given);
+    return sp_find_dependence(terms, &term, 1, given, &parts->source);
+}
+
+/* Runs the module again, with a mark on each assignment to the local. */
+static void follow_marks(Prover *prover, const SpQuery *query, const Name *name, Dependence *found)
+{
     const SpModule *module = prover->compiled->unoptimised;
     bool *holders = SP_NEW(prover->arena, bool, module->ids.count);
     holders[name->holder->result] = true;
-    Machine machine = {.terms = terms, .module = module, .marked = holders};
+    Machine machine = {.terms = &prover->terms, .module = module, .marked = holders};
     sp_machine_run(&machine);
-    TermList plain = {0}, marked = {0};
     Parts parts;
     begin_parts(&parts);
-    sp_name_terms(name, &prover->unoptimised, &plain);
-    if (!machine.obstacle)
-        sp_name_terms(name, &machine, &marked);
-    for (size_t i = 0; i < marked.count; i++) {
-        bool is_constant = sp_node(terms, plain.items[i])->kind == TERM_CONSTANT;
-        add_marks(terms, marked.items[i], is_constant ? ROLE_PERHAPS : ROLE_SOURCE, &parts);
+    Term given = NO_TERM;
+    if (!machine.obstacle) {
+        find_marks(prover, name, &machine, &parts);
+        const Term *lanes =
+            prover->narrowing ? sp_given_meaning(prover, &machine).lanes : &machine.survives;
+        given = lanes ? *lanes : NO_TERM;
     }
-    for (size_t i = 0; query->channels[i]; i++) {
-        Term term =
-            machine.obstacle
-                ? NO_TERM
-                : sp_output_lane(&machine, query->slot, sp_channel_index(query->channels[i])).term;
-        if (found[i] == DEPENDENT || !term) {
-            found[i] = found[i] == DEPENDENT ? DEPENDENT : PERHAPS_DEPENDENT;
-            continue;
-        }
-        term = sp_term_settle(terms, term, machine.survives);
-        Dependence by_marks = sp_find_dependence(terms, &term, 1, machine.survives, &parts.source);
-        found[i] = by_marks > found[i] ? by_marks : found[i];
-    }
+    for (size_t i = 0; query->channels[i]; i++)
+        found[i] =
+            depend_on_marks(prover, &machine, given, sp_channel_index(query->channels[i]), &parts);
     end_parts(&parts);
-    SP_VEC_FREE(plain);
-    SP_VEC_FREE(marked);
     sp_machine_free(&machine);
+}
+
+/* The value of an assignment is used without being read back, and so without its mark. */
+static bool may_bypass_marks(Prover *prover, const Name *name)
+{
+    const char *holder = sp_name_of(prover->compiled->unoptimised, name->holder->result, SP_WHOLE);
+    return sp_may_pass_on_assignment(prover, strchr(holder, ':') ? strrchr(holder, ':') + 1 : holder);
 }
 
 /* Either module can show independence, and a loop may be easier to follow in one than the other. */
@@ -204,21 +264,19 @@ static const char *explain_doubt(Prover *prover, const Term *roots, size_t count
 void sp_answer_dependence(Prover *prover, const SpQuery *query, const Name *name, SpAnswer *answer)
 {
     Parts parts;
-    bool are_inputs = find_parts(prover, name, &parts), needs_marks = false;
+    bool are_inputs = find_parts(prover, name, &parts);
     Dependence found[4] = {0};
+    if (!are_inputs)
+        follow_marks(prover, query, name, found);
     for (size_t i = 0; query->channels[i]; i++) {
         const Channel *channel =
             &prover->channels[query->slot][sp_channel_index(query->channels[i])];
-        if (!channel->unoptimised)
-            continue;
-        found[i] = are_inputs ? depend_on_inputs(prover, &channel->shipped, 1,
-                                                 &channel->unoptimised, 1, true, &parts)
-                              : sp_find_dependence(&prover->terms, &channel->unoptimised, 1,
-                                                   prover->unoptimised.survives, &parts.source);
-        needs_marks |= !are_inputs && found[i] != DEPENDENT;
+        if (channel->unoptimised && are_inputs)
+            found[i] = depend_on_inputs(prover, &channel->shipped, 1, &channel->unoptimised, 1,
+                                        true, &parts);
+        else if (channel->unoptimised && found[i] == INDEPENDENT && may_bypass_marks(prover, name))
+            found[i] = PERHAPS_DEPENDENT;
     }
-    if (needs_marks)
-        follow_marks(prover, query, name, found);
     bool is_constant = name->is_local && !parts.terms.count;
     end_parts(&parts);
 

@@ -16,6 +16,7 @@ static uint32_t count_draws(const Trial *trial)
 
 static bool run_where(Trial *trial, Draw draw, Term given)
 {
+    sp_trial_steer(trial, given, draw.seed);
     sp_trial_run(trial, draw);
     Outcome holds = sp_trial_outcome(trial, given);
     return !holds.kind && holds.value.bits;
@@ -156,5 +157,25 @@ bool sp_find_value(Terms *terms, Term term, Term given, bool (*test)(Number valu
                 !sp_trial_outcome(&trial, term).kind &&
                 test(sp_trial_outcome(&trial, term).value, context);
     sp_trial_end(&trial);
+    return found;
+}
+
+bool sp_find_example(Terms *terms, Term condition, const Term *shown, size_t count, Number *values)
+{
+    TermList roots = {0};
+    for (size_t i = 0; i <= count; i++)
+        SP_PUSH(roots, i < count ? shown[i] : condition);
+    Trial trial;
+    bool found = false;
+    sp_trial_begin(&trial, terms, roots.items, roots.count, NULL);
+    for (uint32_t seed = 0; seed < count_draws(&trial) && !found; seed++) {
+        found = run_where(&trial, (Draw){seed, .rounds = true}, condition);
+        for (size_t i = 0; found && i < count; i++) {
+            values[i] = sp_trial_outcome(&trial, shown[i]).value;
+            found = !sp_trial_outcome(&trial, shown[i]).kind;
+        }
+    }
+    sp_trial_end(&trial);
+    SP_VEC_FREE(roots);
     return found;
 }

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct Source {
     Role (*find_role)(const struct Source *source, const Terms *terms, Term term);
     const void *context;
-    TermList indices; /* a read belongs only where its first indices are these constants */
+    TermList indices; /* a read belongs only where its first indices have these values */
 } Source;
 
 typedef enum { INDEPENDENT, PERHAPS_DEPENDENT, DEPENDENT } Dependence;
@@ -33,5 +33,7 @@ bool sp_find_undefined(Terms *terms, Term term, Term given);
 /* True if the term can take a value that passes the test. */
 bool sp_find_value(Terms *terms, Term term, Term given, bool (*test)(Number value, void *context),
                    void *context);
+/* True if the condition can hold. `values` then gets what the shown terms are for such inputs. */
+bool sp_find_example(Terms *terms, Term condition, const Term *shown, size_t count, Number *values);
 
 #endif

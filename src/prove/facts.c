@@ -11,7 +11,7 @@ const char *const sp_holding_names[] = {[SP_HOLDS_NO_OUTPUT] = "undeclared",
                                         [SP_HOLDS_CONSTANT] = "constant",
                                         [SP_HOLDS_VALUE] = "value"};
 
-enum { FORMAT_VERSION = 1, MAX_QUERIES = 1 << 20 };
+enum { FORMAT_VERSION = 2, MAX_QUERIES = 1 << 20 };
 
 typedef struct {
     SpBuf *out;     /* NULL when reading */
@@ -65,12 +65,15 @@ static void code_version(Codec *codec)
 
 static SpQuery code_query(Codec *codec, SpQuery query)
 {
-    query.claim = code_up_to(codec, query.claim, SP_QUERY_READ);
+    query.claim = code_up_to(codec, query.claim, SP_QUERY_VALUE);
     query.slot = code_up_to(codec, query.slot, UINT32_MAX);
     query.channels = code_string(codec, query.channels);
     query.is_whole = code_up_to(codec, query.is_whole, 1);
     query.name = code_string(codec, query.name);
-    query.zero_bits = code_up_to(codec, query.zero_bits, UINT32_MAX);
+    query.is_expression = code_up_to(codec, query.is_expression, 1);
+    query.given = code_string(codec, query.given);
+    query.prelude = code_string(codec, query.prelude);
+    query.bit_mask = code_up_to(codec, query.bit_mask, UINT32_MAX);
     for (size_t i = 0; i < 4; i++) {
         query.numbers[i] = code_number(codec, query.numbers[i]);
         query.bits[i] = code_up_to(codec, query.bits[i], 64);
@@ -87,16 +90,45 @@ static SpChannelFacts code_channel(Codec *codec, SpChannelFacts channel)
     channel.defined = code_up_to(codec, channel.defined, SP_VIOLATED);
     channel.varies = code_up_to(codec, channel.varies, SP_VIOLATED);
     channel.constant = code_number(codec, channel.constant);
+    channel.step = code_number(codec, channel.step);
+    channel.step_bits = code_up_to(codec, channel.step_bits, UINT32_MAX);
+    channel.step_limit = code_up_to(codec, channel.step_limit, UINT32_MAX);
     channel.trail_length = code_up_to(codec, channel.trail_length, SP_TRAIL_LENGTH);
     for (size_t i = 0; i < channel.trail_length; i++)
         channel.trail[i] = code_up_to(codec, channel.trail[i], UINT32_MAX);
     return channel;
 }
 
+static SpSlotFacts code_slot(Codec *codec, SpSlotFacts slot)
+{
+    slot.type = code_up_to(codec, slot.type, SP_OUTPUT_SINT);
+    slot.position = code_up_to(codec, slot.position, UINT32_MAX);
+    for (size_t i = 0; i < 4; i++)
+        slot.channels[i] = code_channel(codec, slot.channels[i]);
+    return slot;
+}
+
+static SpExport code_export(Codec *codec, SpExport exported)
+{
+    exported.count = code_up_to(codec, exported.count, 4);
+    for (size_t i = 0; i < exported.count; i++)
+        exported.lanes[i] = code_up_to(codec, exported.lanes[i], UINT32_MAX);
+    exported.given = code_up_to(codec, exported.given, UINT32_MAX);
+    exported.is_signed = code_up_to(codec, exported.is_signed, 1);
+    return exported;
+}
+
 static SpAnswer code_answer(Codec *codec, SpAnswer answer)
 {
     answer.name_state = code_up_to(codec, answer.name_state, SP_NAME_MISUSED);
     answer.name_problem = code_string(codec, answer.name_problem);
+    answer.blames_given = code_up_to(codec, answer.blames_given, 1);
+    answer.reached = code_up_to(codec, answer.reached, SP_VIOLATED);
+    if (code_up_to(codec, answer.narrowed != NULL, 1)) {
+        answer.narrowed = answer.narrowed ?: SP_NEW(codec->arena, SpSlotFacts, 1);
+        *answer.narrowed = code_slot(codec, *answer.narrowed);
+    }
+    answer.exported = code_export(codec, answer.exported);
     for (size_t i = 0; i < 4; i++) {
         answer.verdicts[i] = code_up_to(codec, answer.verdicts[i], SP_VIOLATED);
         answer.reasons[i] = code_string(codec, answer.reasons[i]);
@@ -109,12 +141,9 @@ static SpFacts code_outline(Codec *codec, SpFacts facts)
 {
     code_version(codec);
     facts.obstacle = code_string(codec, facts.obstacle);
-    for (SpSlotFacts *slot = facts.slots; slot < facts.slots + SP_MAX_SLOTS; slot++) {
-        slot->type = code_up_to(codec, slot->type, SP_OUTPUT_SINT);
-        slot->position = code_up_to(codec, slot->position, UINT32_MAX);
-        for (size_t i = 0; i < 4; i++)
-            slot->channels[i] = code_channel(codec, slot->channels[i]);
-    }
+    for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++)
+        facts.slots[slot] = code_slot(codec, facts.slots[slot]);
+    facts.graph = code_string(codec, facts.graph);
     facts.answer_count = code_up_to(codec, (uint32_t)facts.answer_count, MAX_QUERIES);
     return facts;
 }

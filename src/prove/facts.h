@@ -19,19 +19,27 @@ typedef enum {
 } SpHolding;
 extern const char *const sp_holding_names[SP_HOLDS_VALUE + 1];
 
-/* A claim about some channels of one slot, or with SP_QUERY_READ the question which channels of a
- * texture reach any output. */
-enum { SP_QUERY_READ = SP_CLAIM_ZERO_BITS + 1 };
+/* A query is a claim about some channels of one slot, or one of these. The last three ask for
+ * terms, from which a round trip is proved once both its shaders are compiled. */
+enum {
+    SP_QUERY_READ = SP_CLAIM_ONE_BITS + 1, /* which channels of a texture reach any output */
+    SP_QUERY_TEXTURE,                      /* a texture's handle */
+    SP_QUERY_STORED,                       /* the channels of a slot */
+    SP_QUERY_VALUE,                        /* a name or an expression, with `given` */
+};
 
 typedef struct {
-    unsigned claim; /* an SpClaim, or SP_QUERY_READ */
+    unsigned claim; /* an SpClaim, or one of those above */
     uint32_t slot;
     const char *channels; /* letters of rgba, in the order of the value's components */
     bool is_whole;        /* the value may have more components than there are channels */
-    const char *name;     /* a NAME, or "" */
+    const char *name;     /* a NAME, an expression, or "" */
+    bool is_expression;
+    const char *given;    /* an expression, or "" */
+    const char *prelude;  /* what those need; see prove/expression.h */
     double numbers[4];    /* for each of `channels`, where `equals` has no name */
-    uint32_t zero_bits;
-    uint32_t bits[4]; /* for zero_bits: the width of each of `channels` */
+    uint32_t bit_mask;
+    uint32_t bits[4]; /* for a claim about bits: the width of each of `channels` */
 } SpQuery;
 
 static inline unsigned sp_channel_index(char letter)
@@ -52,14 +60,6 @@ typedef enum {
     SP_NAME_MISUSED,   /* it has the wrong type or size */
 } SpNameState;
 
-typedef struct {
-    SpNameState name_state;
-    const char *name_problem; /* "" if it was found */
-    /* For each of the query's channels. A read has four: whether no output depends on it. */
-    SpVerdict verdicts[4];
-    const char *reasons[4]; /* why it is unknown, or what else is worth saying; may be "" */
-} SpAnswer;
-
 enum { SP_TRAIL_LENGTH = 6 };
 
 typedef struct {
@@ -68,6 +68,10 @@ typedef struct {
     SpVerdict defined; /* on every path that does not discard */
     SpVerdict varies;  /* it takes more than one value */
     double constant;
+    /* If it is a whole number times `step` plus `constant`: the bits that the number may set, and
+     * its greatest value. Otherwise `step` is 0. */
+    double step;
+    uint32_t step_bits, step_limit;
     /* Token positions of the assignments that the value went through, the last first. */
     uint32_t trail[SP_TRAIL_LENGTH];
     uint32_t trail_length;
@@ -81,11 +85,31 @@ typedef struct {
     SpChannelFacts channels[4];
 } SpSlotFacts;
 
+/* Terms of the facts' graph, each as 1 + its place there, or 0 for none. */
+typedef struct {
+    uint32_t lanes[4], count;
+    uint32_t given; /* the pixel is not discarded, and meets `given` */
+    bool is_signed;
+} SpExport;
+
+typedef struct {
+    SpNameState name_state;
+    const char *name_problem; /* "" if it was found */
+    bool blames_given;        /* that problem is in `given` */
+    SpVerdict reached;        /* some pixel meets `given` */
+    SpSlotFacts *narrowed;    /* what the slot holds in those pixels; NULL if that was not asked */
+    /* For each of the query's channels. A read has four: whether no output depends on it. */
+    SpVerdict verdicts[4];
+    const char *reasons[4]; /* why it is unknown, or what else is worth saying; may be "" */
+    SpExport exported;
+} SpAnswer;
+
 typedef struct {
     const char *obstacle; /* why the module could not be followed at all, or "" */
     SpSlotFacts slots[SP_MAX_SLOTS];
     SpAnswer *answers; /* in step with the queries */
     size_t answer_count;
+    const char *graph; /* as prove/graph.h writes it */
 } SpFacts;
 
 /* The writers append. What the readers fill lives in the arena, but for the list of queries, which

@@ -178,6 +178,11 @@ static void pass_arguments(Machine *machine, const Function *callee, const SpIns
             sp_load(machine, pointer, pointee, lanes);
             sp_store(machine, pointer, pointee, lanes);
         }
+        if (machine->is_in_wrapper && pointer->is_tracked) {
+            Lane *first = SP_NEW(machine->arena, Lane, sp_lane_count(machine, pointee) + 1);
+            sp_load(machine, pointer, pointee, first);
+            machine->entities[inst->result].first = first;
+        }
     }
 }
 

@@ -54,6 +54,7 @@ typedef struct {
     Pointer *pointer;
     Function *function;
     Lane *final;     /* a variable or parameter, when its function first returned */
+    Lane *first;     /* what may be a parameter of the entry point, as it was passed */
     Scalar *scalars; /* of a type's lanes */
     uint32_t lane_count;
     uint32_t namesakes; /* of a global variable */
@@ -67,6 +68,8 @@ typedef struct {
     const SpModule *module;
     /* By id: the variables and parameters whose assignments leave marks. May be NULL. */
     const bool *marked;
+    /* By id: the lanes that a local variable starts with, or NULL. May be NULL itself. */
+    const Lane *const *presets;
     unsigned extra_effort; /* the limits on steps are doubled so many times */
 
     /* Results. */

@@ -37,6 +37,8 @@ void sp_declare_variable(Machine *machine, const SpInst *variable)
     pointer->is_tracked = true;
     if (variable->count > 4)
         sp_store(machine, pointer, type, sp_lanes(machine, variable->words[4]));
+    else if (machine->presets && machine->presets[variable->result])
+        sp_store(machine, pointer, type, machine->presets[variable->result]);
 }
 
 void sp_access(Machine *machine, const SpInst *chain)
@@ -347,6 +349,10 @@ void sp_store(Machine *machine, const Pointer *pointer, SpId type, const Lane *l
                        pointer->is_temporary || form == SpvOpTypeStruct || form == SpvOpTypeArray);
     if (pointer->is_marked)
         sp_mark_lanes(machine, stored, count);
+    Lane **first = &machine->entities[pointer->variable->result].first;
+    /* The native front end passes parameters by stores that have no position. */
+    if (!*first && !machine->position && !pointer->index_count && !pointer->is_temporary)
+        *first = sp_arena_copy(machine->arena, stored, (count + 1) * sizeof *stored);
     transfer_lanes(machine, pointer, type, NULL, stored);
     free(stored);
 }

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "prove/prover.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     const SpModule *module;
     const char *text, *rest;
     Name name;
+    const Term *indices; /* for each "[]" in the text, if that is a read's label */
+    uint32_t index_count;
 } Resolver;
 
 static bool SP_PRINTF(3, 4) fail(Resolver *resolver, SpNameState state, const char *format, ...)
@@ -90,6 +93,21 @@ static bool find_in_inlined(Resolver *resolver, const char *function_name, const
            fail(resolver, SP_NAME_AMBIGUOUS, "'%s' is called more than once", function_name);
 }
 
+/* What an entry point is given means the value that came in, whatever is assigned to it later. */
+static void note_input(Resolver *resolver, const char *root)
+{
+    Prover *prover = resolver->prover;
+    const SpInst *holder = resolver->name.holder;
+    const Entity *entity = &prover->unoptimised.entities[holder->result];
+    uint32_t count = sp_lane_count(&prover->unoptimised, resolver->name.type);
+    bool is_passed = entity->first;
+    for (uint32_t i = 0; is_passed && i < count; i++) {
+        is_passed = sp_node(&prover->terms, entity->first[i].term)->kind != TERM_UNDEFINED;
+    }
+    resolver->name.is_input =
+        is_passed && (holder->op == SpvOpFunctionParameter || sp_is_entry_input(prover, root));
+}
+
 static bool find_local(Resolver *resolver, const char *function_name, const char *root)
 {
     const Prover *prover = resolver->prover;
@@ -101,6 +119,8 @@ static bool find_local(Resolver *resolver, const char *function_name, const char
         if (is_wanted && !find_in_function(resolver, start, function_name, root))
             return false;
     }
+    if (resolver->name.holder && !strcmp(function_name, prover->compiled->entry))
+        note_input(resolver, root);
     return resolver->name.holder || find_in_inlined(resolver, function_name, root);
 }
 
@@ -178,13 +198,16 @@ static bool is_mentioned(const Resolver *resolver, const char *word)
 static bool find_root(Resolver *resolver)
 {
     SpArena *arena = resolver->prover->arena;
-    const char *colon = strrchr(resolver->text, ':'), *start = colon ? colon + 1 : resolver->text;
+    bool is_global = resolver->indices || sp_starts_with(resolver->text, "::");
+    const char *colon = memrchr(resolver->text, ':', strcspn(resolver->text, ".["));
+    const char *start = colon ? colon + 1 : resolver->text;
+    colon = is_global ? NULL : colon;
     const char *function =
         colon ? sp_arena_copy(arena, resolver->text, (size_t)(colon - resolver->text))
               : resolver->prover->compiled->entry;
     const char *root = sp_arena_copy(arena, start, strcspn(start, ".["));
     resolver->rest = start + strlen(root);
-    if (*root && !find_local(resolver, function, root))
+    if (*root && !is_global && !find_local(resolver, function, root))
         return false;
     if (*root && !resolver->name.holder && !colon)
         find_global(resolver, root);
@@ -255,50 +278,107 @@ static bool take_member(Resolver *resolver, const SpInst *type)
                 word, sp_suggestion_text(arena, &suggestion));
 }
 
+static size_t measure_brackets(const char *text)
+{
+    size_t length = 0;
+    for (int depth = 0; text[length] && (depth || !length); length++)
+        depth += (text[length] == '[') - (text[length] == ']');
+    return length;
+}
+
+/* The index between the brackets that come next. NO_TERM after a failure. */
+static Term read_index(Resolver *resolver)
+{
+    Prover *prover = resolver->prover;
+    size_t length = measure_brackets(resolver->rest);
+    const char *text = sp_arena_copy(prover->arena, resolver->rest + 1, length > 1 ? length - 2 : 0);
+    resolver->rest += length;
+    if (!*text && resolver->index_count) {
+        const Node *node = sp_node(&prover->terms, *resolver->indices);
+        resolver->index_count--;
+        Term index = *resolver->indices++;
+        return node->kind == TERM_OPERATION && node->op == OP_BOUNDED ? node->args[0] : index;
+    }
+    if (*text && !text[strspn(text, "0123456789")])
+        return sp_term_number(&prover->terms, INT_SCALAR, fmin(strtod(text, NULL), INT32_MAX));
+    Meaning index = sp_expression_meaning(prover, &prover->unoptimised, text);
+    if (index.state != SP_NAME_FOUND)
+        return fail(resolver, index.state == SP_NAME_MISUSED ? index.state : SP_NAME_UNCLEAR, "%s",
+                    index.problem);
+    if (index.count > 1 || !hlsl_is_integer(index.type->scalar))
+        return fail(resolver, SP_NAME_UNCLEAR, "its index is no integer");
+    return *index.lanes;
+}
+
 static bool take_element(Resolver *resolver, const SpInst *type)
 {
+    Name *name = &resolver->name;
     int known = (int)(resolver->rest - resolver->text);
-    char *end;
-    unsigned long index = strtoul(resolver->rest + 1, &end, 10);
-    if (*resolver->rest != '[' || end == resolver->rest + 1 || *end != ']')
-        return fail(resolver, SP_NAME_MISUSED,
-                    "only a member, a swizzle or a number in brackets can follow '%.*s'", known,
-                    resolver->text);
-    resolver->rest = end + 1;
+    Term index = read_index(resolver);
+    if (!index)
+        return false;
     if (find_member(resolver->module, type, "@data") == 0) {
         enter(resolver, 0);
-        type = sp_definition(resolver->module, resolver->name.type);
+        type = sp_definition(resolver->module, name->type);
     }
     uint32_t count = type->op == SpvOpTypeRuntimeArray ? INT32_MAX
-                     : type->op == SpvOpTypeStruct || resolver->name.swizzle_length
+                     : type->op == SpvOpTypeStruct || name->swizzle_length
                          ? 0
                          : sp_count_parts(&resolver->prover->unoptimised, type);
-    if (index >= count)
-        return fail(resolver, SP_NAME_MISUSED, "'%.*s' has no element %lu", known, resolver->text,
-                    index);
-    enter(resolver, (uint32_t)index);
+    const Node *node = sp_node(&resolver->prover->terms, index);
+    uint32_t part = node->kind == TERM_CONSTANT ? (uint32_t)node->value.bits : 0;
+    if (part >= count)
+        return fail(resolver, SP_NAME_MISUSED, "'%.*s' has no element %u", known, resolver->text,
+                    part);
+    if (node->kind != TERM_CONSTANT && (name->is_local || type->op == SpvOpTypeVector))
+        return fail(resolver, SP_NAME_UNCLEAR, "its index into '%.*s' is not a constant", known,
+                    resolver->text);
+    enter(resolver, part);
+    if (node->kind != TERM_CONSTANT)
+        name->pointer.indices[name->pointer.index_count - 1] = index;
     return true;
+}
+
+static Name follow_path(Resolver *resolver)
+{
+    for (bool is_found = true; is_found && *resolver->rest;) {
+        const SpInst *type = sp_definition(resolver->module, resolver->name.type);
+        if (resolver->name.pointer.index_count + 3 > MAX_INDICES)
+            is_found = fail(resolver, SP_NAME_UNCLEAR, "'%s' nests too deeply", resolver->text);
+        else
+            is_found =
+                *resolver->rest == '.' ? take_member(resolver, type) : take_element(resolver, type);
+    }
+    return resolver->name;
 }
 
 Name sp_resolve_name(Prover *prover, const char *text)
 {
     Resolver resolver = {.prover = prover, .module = prover->compiled->unoptimised, .text = text};
-    bool is_found = find_root(&resolver);
-    while (is_found && *resolver.rest) {
-        const SpInst *type = sp_definition(resolver.module, resolver.name.type);
-        if (resolver.name.pointer.index_count + 3 > MAX_INDICES)
-            is_found = fail(&resolver, SP_NAME_UNCLEAR, "'%s' nests too deeply", text);
-        else
-            is_found = *resolver.rest == '.' ? take_member(&resolver, type)
-                                             : take_element(&resolver, type);
-    }
-    return resolver.name;
+    return find_root(&resolver) ? follow_path(&resolver) : resolver.name;
+}
+
+Name sp_resolve_variable(Prover *prover, const char *text)
+{
+    Resolver resolver = {.prover = prover, .module = prover->compiled->unoptimised, .text = text};
+    if (find_root(&resolver) && !resolver.name.is_local)
+        fail(&resolver, SP_NAME_UNCLEAR, "the declaration of '%s' was not found", text);
+    return resolver.name.state == SP_NAME_FOUND ? follow_path(&resolver) : resolver.name;
+}
+
+Name sp_resolve_read(Prover *prover, const Node *read)
+{
+    Resolver resolver = {prover, prover->compiled->unoptimised, read->label,
+                         .indices = read->count ? read->args : &(Term){NO_TERM},
+                         .index_count = read->count};
+    return find_root(&resolver) ? follow_path(&resolver) : resolver.name;
 }
 
 void sp_name_terms(const Name *name, Machine *machine, TermList *terms)
 {
     uint32_t count = sp_lane_count(machine, name->type);
-    Lane *lanes = machine->entities[name->holder->result].final;
+    const Entity *entity = &machine->entities[name->holder->result];
+    Lane *lanes = name->is_input ? entity->first : entity->final;
     if (!name->is_local) {
         lanes = SP_NEW(machine->arena, Lane, count + 1);
         sp_load(machine, &name->pointer, name->type, lanes);

@@ -38,10 +38,24 @@ bool sp_is_exact(uint32_t op)
     if (op < OP_GLSL)
         return op != SpvOpDot && op != SpvOpFMod && op != SpvOpFRem;
     uint32_t function = op - OP_GLSL;
-    return op == OP_BOUNDED || (function >= GLSLstd450RoundEven && function <= GLSLstd450Fract) ||
+    return op == OP_BOUNDED || op == OP_STORED || (function >= GLSLstd450RoundEven && function <= GLSLstd450Fract) ||
            (function >= GLSLstd450FMin && function <= GLSLstd450SClamp) ||
            function == GLSLstd450Step ||
            (function >= GLSLstd450FindILsb && function <= GLSLstd450FindUMsb) ||
+           (function >= GLSLstd450NMin && function <= GLSLstd450NClamp);
+}
+
+bool sp_is_continuous(const Node *node)
+{
+    uint32_t op = node->op, function = op - OP_GLSL;
+    if (node->kind != TERM_OPERATION || node->scalar.sort != SORT_FLOAT)
+        return false;
+    return op == SpvOpFNegate || op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul ||
+           op == SpvOpFDiv || op == SpvOpDot || op == SpvOpFConvert || op == OP_INEXACT ||
+           function == GLSLstd450FAbs ||
+           (function >= GLSLstd450Radians && function <= GLSLstd450InverseSqrt) ||
+           (function >= GLSLstd450FMin && function <= GLSLstd450FMix) ||
+           function == GLSLstd450SmoothStep || function == GLSLstd450Fma ||
            (function >= GLSLstd450NMin && function <= GLSLstd450NClamp);
 }
 
@@ -181,4 +195,21 @@ Term sp_term_apply(Terms *terms, uint32_t op, Scalar scalar, const Term *args, u
 Term sp_term_binary(Terms *terms, uint32_t op, Scalar scalar, Term a, Term b)
 {
     return sp_term_apply(terms, op, scalar, (Term[]){a, b}, 2);
+}
+
+Term sp_term_convert(Terms *terms, Term value, bool is_signed, Scalar to)
+{
+    Scalar from = sp_node(terms, value)->scalar;
+    if (from.sort == to.sort && from.width == to.width)
+        return value;
+    if (to.sort == SORT_BOOL)
+        return NO_TERM;
+    if (from.sort == SORT_BOOL)
+        return sp_term_choose(terms, value, sp_term_number(terms, to, 1),
+                              sp_term_number(terms, to, 0));
+    if (from.sort == SORT_FLOAT)
+        return to.sort == SORT_FLOAT ? sp_term_apply(terms, SpvOpFConvert, to, &value, 1) : NO_TERM;
+    uint32_t op = to.sort == SORT_FLOAT ? (is_signed ? SpvOpConvertSToF : SpvOpConvertUToF)
+                                        : (is_signed ? SpvOpSConvert : SpvOpUConvert);
+    return sp_term_apply(terms, op, to, &value, 1);
 }

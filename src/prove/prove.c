@@ -3,117 +3,10 @@
  * Two modules are run into one table of terms. The one that ships decides constants, bits and the
  * dependence on inputs. The unoptimised one decides what only it still shows: whether a lane is
  * defined, and how it relates to a local. */
+#include "prove/graph.h"
 #include "prove/prover.h"
 
-#include <math.h>
 #include <string.h>
-
-static bool is_only_undefined(const Terms *terms, Term term, unsigned *budget)
-{
-    const Node *node = sp_node(terms, term);
-    if (node->kind != TERM_CHOICE || !*budget)
-        return node->kind == TERM_UNDEFINED;
-    --*budget;
-    return is_only_undefined(terms, node->args[1], budget) &&
-           is_only_undefined(terms, node->args[2], budget);
-}
-
-static bool may_be_undefined(Terms *terms, Term term, Term given)
-{
-    return sp_term_and(terms, given, sp_term_undefined_when(terms, term)) != NEVER;
-}
-
-/* Whether it reads memory into which the shader may put an undefined value. */
-static bool reads_undefined_memory(Machine *machine, Term term)
-{
-    bool is_spoilt = false, reads = false;
-    SP_EACH (write, machine->writes)
-        is_spoilt |= may_be_undefined(machine->terms, *write, ALWAYS);
-    TermList cone = {0};
-    sp_term_cone(machine->terms, &term, is_spoilt, &cone);
-    SP_EACH (member, cone)
-        reads |= *member == machine->memory;
-    SP_VEC_FREE(cone);
-    return reads;
-}
-
-static SpVerdict judge_definedness(Prover *prover, Channel *channel)
-{
-    Terms *terms = &prover->terms;
-    Term survives = prover->unoptimised.survives;
-    channel->doubt = "";
-    if (may_be_undefined(terms, channel->unoptimised, survives)) {
-        if (sp_find_undefined(terms, channel->unoptimised, survives))
-            return SP_VIOLATED;
-        const char *obstacle = sp_describe_obstacle(prover, &channel->unoptimised, 1);
-        channel->doubt =
-            obstacle ? sp_arena_printf(prover->arena, "it goes through %s", obstacle)
-                     : "a path leaves it unset, which may be one that only NaN or no input takes";
-        return SP_UNKNOWN;
-    }
-    if (may_be_undefined(terms, channel->shipped, prover->shipped.survives) &&
-        sp_find_undefined(terms, channel->shipped, prover->shipped.survives))
-        return SP_VIOLATED;
-    if (!reads_undefined_memory(&prover->unoptimised, channel->unoptimised))
-        return SP_PROVED;
-    channel->doubt = "it reads memory to which the shader may write an undefined value";
-    return SP_UNKNOWN;
-}
-
-static void describe_value(Prover *prover, const Channel *channel, SpOutputType type,
-                           SpChannelFacts *facts)
-{
-    static const SpVerdict verdicts[] = {
-        [INDEPENDENT] = SP_VIOLATED, [PERHAPS_DEPENDENT] = SP_UNKNOWN, [DEPENDENT] = SP_PROVED};
-    Terms *terms = &prover->terms;
-    const Node *node = sp_node(terms, channel->shipped);
-    bool is_constant = node->kind == TERM_CONSTANT;
-    facts->kind = is_constant ? SP_HOLDS_CONSTANT : SP_HOLDS_VALUE;
-    facts->text = sp_describe_term(prover, is_constant ? channel->shipped : channel->unoptimised,
-                                   type == SP_OUTPUT_SINT);
-    if (is_constant)
-        facts->constant = type == SP_OUTPUT_FLOAT ? node->value.real
-                          : type == SP_OUTPUT_UINT
-                              ? (double)node->value.bits
-                              : (double)sp_sign_extend(node->value.bits, node->scalar.width);
-    else
-        facts->varies = verdicts[sp_find_dependence(terms, &channel->shipped, 1,
-                                                    prover->shipped.survives, NULL)];
-}
-
-static void find_channel(Prover *prover, uint32_t slot, unsigned index, SpChannelFacts *facts)
-{
-    Terms *terms = &prover->terms;
-    Channel *channel = &prover->channels[slot][index];
-    SpOutputType type = prover->facts->slots[slot].type;
-    *facts = (SpChannelFacts){type ? SP_HOLDS_NOTHING : SP_HOLDS_NO_OUTPUT,
-                              type ? "never written" : "not declared", .defined = SP_VIOLATED,
-                              .varies = SP_VIOLATED};
-    Lane lane = sp_output_lane(&prover->unoptimised, slot, index);
-    Term shipped = sp_output_lane(&prover->shipped, slot, index).term;
-    if (!lane.term)
-        return;
-    const Assignment *assignments = prover->unoptimised.assignments.items;
-    for (uint32_t at = lane.trail; at && facts->trail_length < SP_TRAIL_LENGTH;
-         at = assignments[at].previous)
-        facts->trail[facts->trail_length++] = assignments[at].position;
-    channel->unoptimised = sp_term_settle(terms, lane.term, prover->unoptimised.survives);
-    channel->shipped = shipped ? sp_term_settle(terms, shipped, prover->shipped.survives)
-                               : sp_term_undefined(terms, sp_node(terms, lane.term)->scalar);
-    if (is_only_undefined(terms, channel->unoptimised, &(unsigned){1024}))
-        return;
-    facts->defined = judge_definedness(prover, channel);
-    if (facts->defined == SP_PROVED) {
-        describe_value(prover, channel, type, facts);
-        return;
-    }
-    facts->kind = SP_HOLDS_GARBAGE;
-    facts->varies = SP_UNKNOWN;
-    facts->text = facts->defined == SP_UNKNOWN ? "perhaps undefined on some path"
-                  : sp_node(terms, channel->unoptimised)->kind == TERM_CHOICE
-                      ? "undefined on some path"
-                      : "computed from an undefined value";
-}
 
 /* An array's semantic stands for the slots after its own too. */
 static void find_positions(Prover *prover)
@@ -129,161 +22,191 @@ static void find_positions(Prover *prover)
 static void find_slots(Prover *prover)
 {
     sp_find_holders(prover);
-    for (uint32_t slot = 0; slot < SP_MAX_SLOTS; slot++) {
-        const SpInst *scalar = sp_output_scalar(&prover->unoptimised, slot);
-        SpSlotFacts *facts = &prover->facts->slots[slot];
-        facts->type = !scalar                        ? SP_OUTPUT_NONE
-                      : scalar->op == SpvOpTypeFloat ? SP_OUTPUT_FLOAT
-                      : scalar->words[3]             ? SP_OUTPUT_SINT
-                                                     : SP_OUTPUT_UINT;
-        for (unsigned index = 0; index < 4; index++)
-            find_channel(prover, slot, index, &facts->channels[index]);
-    }
+    for (uint32_t slot = 0; slot < SP_MAX_SLOTS; slot++)
+        sp_find_slot(prover, slot);
     find_positions(prover);
 }
 
-static SpVerdict judge_equality(Prover *prover, const Channel *channel, Term value,
-                                const char **reason)
+static bool is_found(SpNameState state, const char *problem, SpAnswer *answer)
 {
-    Terms *terms = &prover->terms;
-    Term survives = prover->unoptimised.survives;
-    if (may_be_undefined(terms, value, survives)) {
-        *reason = "the name has no value on some path";
-        return sp_find_undefined(terms, value, survives) ? SP_VIOLATED : SP_UNKNOWN;
+    if (state != SP_NAME_FOUND) {
+        answer->name_state = state;
+        answer->name_problem = problem;
     }
-    if (sp_terms_are_equal(terms, channel->shipped, value, prover->shipped.survives))
-        return SP_PROVED;
-    /* The optimiser regroups arithmetic, in the name's value as much as in the channel's. */
-    if (sp_terms_are_equal(terms, channel->unoptimised, value, survives)) {
-        if (!sp_find_disagreement(terms, channel->shipped, value, prover->shipped.survives))
-            return SP_PROVED;
-        *reason = "it is so in the source, but the optimised module computes something else";
-        return SP_UNKNOWN;
-    }
-    if (sp_find_difference(terms, channel->unoptimised, value, survives))
-        return SP_VIOLATED;
-    const char *obstacle = sp_describe_obstacle(prover, (Term[]){channel->unoptimised, value}, 2);
-    *reason = obstacle ? sp_arena_printf(prover->arena, "it goes through %s", obstacle)
-                       : "the two are computed differently, and may differ in rounding, for NaN or "
-                         "for rare inputs";
-    return SP_UNKNOWN;
+    return state == SP_NAME_FOUND;
 }
 
-/* NO_TERM if an output of that type cannot hold the number. */
-static Term number_as(Terms *terms, double number, Scalar scalar, SpOutputType type)
+/* The query's name or expression, which must be a scalar or a vector. */
+static Meaning find_value(Prover *prover, const SpQuery *query)
 {
-    double low = type == SP_OUTPUT_SINT ? -ldexp(1, scalar.width - 1) : 0;
-    bool fits = type == SP_OUTPUT_FLOAT ||
-                (number == floor(number) && number >= low && number < low + ldexp(1, scalar.width));
-    return fits ? sp_term_number(terms, scalar, number) : NO_TERM;
-}
-
-/* The value as an assignment to the output converts it. NO_TERM if that drops a fraction. */
-static Term convert(Prover *prover, const Name *name, Term value, Scalar to)
-{
-    Terms *terms = &prover->terms;
-    Scalar from = sp_node(terms, value)->scalar;
-    const SpInst *type = sp_definition(prover->compiled->unoptimised, name->type);
-    while (type->op == SpvOpTypeVector || type->op == SpvOpTypeArray)
-        type = sp_definition(prover->compiled->unoptimised, type->words[2]);
-    bool is_signed = type->op == SpvOpTypeInt && type->words[3];
-    if (from.sort == to.sort && from.width == to.width)
-        return value;
-    if (from.sort == SORT_BOOL)
-        return sp_term_choose(terms, value, sp_term_number(terms, to, 1),
-                              sp_term_number(terms, to, 0));
-    if (from.sort == SORT_FLOAT)
-        return to.sort == SORT_FLOAT ? sp_term_apply(terms, SpvOpFConvert, to, &value, 1) : NO_TERM;
-    uint32_t op = to.sort == SORT_FLOAT ? (is_signed ? SpvOpConvertSToF : SpvOpConvertUToF)
-                                        : (is_signed ? SpvOpSConvert : SpvOpUConvert);
-    return sp_term_apply(terms, op, to, &value, 1);
-}
-
-static bool list_components(Prover *prover, const SpQuery *query, const Name *name,
-                            TermList *values, SpAnswer *answer)
-{
-    const SpModule *module = prover->compiled->unoptimised;
-    SpvOp form = sp_definition(module, name->type)->op;
-    size_t wanted = strlen(query->channels);
-    if (form < SpvOpTypeBool || form > SpvOpTypeVector) {
-        answer->name_problem = sp_arena_printf(
-            prover->arena, "'%s' is no scalar or vector, so no channel can equal it%s", query->name,
-            sp_name_is_texture(prover, name) ? "; use 'from'" : "");
-    } else {
-        sp_name_terms(name, &prover->unoptimised, values);
-        if (values->count == 1 || values->count == wanted ||
-            (values->count > wanted && query->is_whole))
-            return true;
-        answer->name_problem = sp_arena_printf(
-            prover->arena, "'%s' has %zu components, for %zu channel%s; add a swizzle", query->name,
-            values->count, wanted, wanted == 1 ? "" : "s");
-    }
-    answer->name_state = SP_NAME_MISUSED;
-    return false;
-}
-
-static SpVerdict judge_equals(Prover *prover, const SpQuery *query, size_t i, const Name *name,
-                              const TermList *values, const char **reason)
-{
-    Terms *terms = &prover->terms;
-    const Channel *channel = &prover->channels[query->slot][sp_channel_index(query->channels[i])];
-    Scalar scalar = sp_node(terms, channel->unoptimised)->scalar;
-    if (!values->count) {
-        Term number =
-            number_as(terms, query->numbers[i], scalar, prover->facts->slots[query->slot].type);
-        return number ? judge_equality(prover, channel, number, reason) : SP_VIOLATED;
-    }
-    Term value = convert(prover, name, values->items[values->count > 1 ? i : 0], scalar);
-    if (!value) {
-        *reason = "the output is an integer, and the name a float";
-        return SP_UNKNOWN;
-    }
-    value = sp_term_choose(terms, name->exists_when, value, sp_term_undefined(terms, scalar));
-    return judge_equality(prover, channel,
-                          sp_term_settle(terms, value, prover->unoptimised.survives), reason);
+    if (query->is_expression)
+        return sp_expression_meaning(prover, &prover->unoptimised, query->name);
+    Name name = sp_resolve_name(prover, query->name);
+    if (name.state != SP_NAME_FOUND)
+        return (Meaning){.state = name.state, .problem = name.problem};
+    SpvOp form = sp_definition(prover->compiled->unoptimised, name.type)->op;
+    if (form >= SpvOpTypeBool && form <= SpvOpTypeVector)
+        return sp_name_meaning(prover, &prover->unoptimised, &name, query->name);
+    return (Meaning){.state = SP_NAME_MISUSED,
+                     .problem = sp_arena_printf(
+                         prover->arena, "'%s' is no scalar or vector, so no channel can equal it%s",
+                         query->name, sp_name_is_texture(prover, &name) ? "; use 'from'" : "")};
 }
 
 /* The claims that fail where a channel is undefined. */
-static void answer_about_values(Prover *prover, const SpQuery *query, const Name *name,
-                                SpAnswer *answer)
+static void answer_about_values(Prover *prover, const SpQuery *query, SpAnswer *answer)
 {
-    const SpSlotFacts *slot = &prover->facts->slots[query->slot];
-    TermList values = {0};
-    bool is_askable = query->claim != SP_CLAIM_EQUALS || !*query->name ||
-                      list_components(prover, query, name, &values, answer);
-    for (size_t i = 0; is_askable && query->channels[i]; i++) {
+    Meaning value = *query->name ? find_value(prover, query) : (Meaning){0};
+    if (!is_found(value.state, value.problem, answer))
+        return;
+    for (size_t i = 0; query->channels[i]; i++) {
         unsigned index = sp_channel_index(query->channels[i]);
-        const Channel *channel = &prover->channels[query->slot][index];
-        answer->verdicts[i] = slot->channels[index].defined;
+        answer->verdicts[i] = prover->facts->slots[query->slot].channels[index].defined;
         if (answer->verdicts[i] != SP_PROVED)
-            answer->reasons[i] = channel->doubt ? channel->doubt : "";
-        else if (query->claim == SP_CLAIM_EQUALS)
-            answer->verdicts[i] =
-                judge_equals(prover, query, i, name, &values, &answer->reasons[i]);
-        else if (query->claim == SP_CLAIM_ZERO_BITS)
-            answer->verdicts[i] = sp_judge_zero_bits(prover, channel, slot->type, query->zero_bits,
-                                                     query->bits[i], &answer->reasons[i]);
+            answer->reasons[i] = prover->channels[query->slot][index].doubt ?: "";
+        else if (sp_claim_is_about_bits(query->claim))
+            answer->verdicts[i] = sp_judge_bits(prover, query, i, &answer->reasons[i]);
     }
-    SP_VEC_FREE(values);
+    if (query->claim == SP_CLAIM_EQUALS)
+        sp_answer_equals(prover, query, &value, answer);
+}
+
+static void answer_claim(Prover *prover, const SpQuery *query, SpAnswer *answer)
+{
+    if (query->claim != SP_CLAIM_FROM && query->claim != SP_CLAIM_NOT_FROM) {
+        answer_about_values(prover, query, answer);
+        return;
+    }
+    Name name = sp_resolve_name(prover, query->name);
+    if (is_found(name.state, name.problem, answer))
+        sp_answer_dependence(prover, query, &name, answer);
+}
+
+/* NO_TERM if the answer now says what is wrong with the query's `given`. */
+static Term find_given(Prover *prover, SpAnswer *answer)
+{
+    Meaning given = sp_given_meaning(prover, &prover->unoptimised);
+    answer->blames_given = !is_found(given.state, given.problem, answer);
+    return answer->blames_given ? NO_TERM : *given.lanes;
+}
+
+/* Treats the pixels that do not meet the condition as discarded, for this claim alone. */
+static void answer_where(Prover *prover, Solver *solver, Term given, SpAnswer *answer)
+{
+    uint32_t slot = prover->query->slot;
+    Term survives[] = {prover->unoptimised.survives, prover->shipped.survives};
+    SpSlotFacts whole = prover->facts->slots[slot];
+    Channel channels[4];
+    memcpy(channels, prover->channels[slot], sizeof channels);
+    prover->narrowing = solver;
+    prover->unoptimised.survives = given;
+    prover->shipped.survives = sp_term_and(&prover->terms, survives[1], given);
+
+    sp_find_slot(prover, slot);
+    answer->narrowed = sp_arena_copy(prover->arena, &prover->facts->slots[slot], sizeof whole);
+    answer_claim(prover, prover->query, answer);
+
+    prover->narrowing = NULL;
+    prover->unoptimised.survives = survives[0];
+    prover->shipped.survives = survives[1];
+    prover->facts->slots[slot] = whole;
+    memcpy(prover->channels[slot], channels, sizeof channels);
+}
+
+static void answer_with_given(Prover *prover, SpAnswer *answer)
+{
+    Term given = find_given(prover, answer);
+    if (!given)
+        return;
+    Solver solver;
+    sp_solver_begin(&solver, &prover->terms, given);
+    answer->reached = solver.given == NEVER                                   ? SP_VIOLATED
+                      : sp_find_example(&prover->terms, given, NULL, 0, NULL) ? SP_PROVED
+                                                                              : SP_UNKNOWN;
+    if (answer->reached != SP_VIOLATED)
+        answer_where(prover, &solver, given, answer);
+    sp_solver_end(&solver);
+}
+
+/* Its number among the exported terms, until the graph is written. */
+static uint32_t export_term(Prover *prover, Term term)
+{
+    if (term)
+        SP_PUSH(prover->exported, term);
+    return term ? (uint32_t)prover->exported.count : 0;
+}
+
+static void export_value(Prover *prover, const SpQuery *query, SpAnswer *answer)
+{
+    Terms *terms = &prover->terms;
+    Term given = *query->given ? find_given(prover, answer) : prover->unoptimised.survives;
+    Meaning value = given ? find_value(prover, query) : (Meaning){0};
+    if (!given || !is_found(value.state, value.problem, answer))
+        return;
+    SpExport *exported = &answer->exported;
+    *exported = (SpExport){.count = value.count,
+                           .given = export_term(prover, given),
+                           .is_signed = hlsl_is_signed(value.type->scalar)};
+    for (uint32_t i = 0; i < value.count; i++) {
+        Term missing = sp_term_undefined(terms, sp_node(terms, value.lanes[i])->scalar);
+        Term lane = sp_term_choose(terms, value.exists_when, value.lanes[i], missing);
+        exported->lanes[i] = export_term(prover, sp_term_settle(terms, lane, given));
+    }
+}
+
+static void export_slot(Prover *prover, uint32_t slot, SpExport *exported)
+{
+    exported->count = 4;
+    for (unsigned channel = 0; channel < 4; channel++)
+        exported->lanes[channel] = export_term(prover, prover->channels[slot][channel].unoptimised);
+}
+
+static void answer_about_texture(Prover *prover, const SpQuery *query, SpAnswer *answer)
+{
+    Name name = sp_resolve_name(prover, query->name);
+    if (!is_found(name.state, name.problem, answer))
+        return;
+    TermList handles = {0};
+    if (!sp_name_is_texture(prover, &name))
+        is_found(SP_NAME_MISUSED, sp_arena_printf(prover->arena, "'%s' is no texture", query->name),
+                 answer);
+    else if (query->claim == SP_QUERY_READ)
+        sp_answer_read(prover, &name, answer);
+    else
+        sp_name_terms(&name, &prover->unoptimised, &handles);
+    if (handles.count == 1)
+        answer->exported = (SpExport){{export_term(prover, *handles.items)}, .count = 1};
+    else if (handles.count)
+        is_found(SP_NAME_UNCLEAR, "it is an array of textures; name one of them", answer);
+    SP_VEC_FREE(handles);
 }
 
 static void answer_query(Prover *prover, const SpQuery *query, SpAnswer *answer)
 {
-    bool is_about_dependence = query->claim == SP_CLAIM_FROM || query->claim == SP_CLAIM_NOT_FROM;
-    Name name = {0};
-    if (*query->name || is_about_dependence || query->claim == SP_QUERY_READ)
-        name = sp_resolve_name(prover, query->name);
-    if (name.state != SP_NAME_FOUND) {
-        answer->name_state = name.state;
-        answer->name_problem = name.problem;
-    } else if (query->claim == SP_QUERY_READ && !sp_name_is_texture(prover, &name)) {
-        answer->name_state = SP_NAME_MISUSED;
-        answer->name_problem = sp_arena_printf(prover->arena, "'%s' is no texture", query->name);
-    } else if (query->claim == SP_QUERY_READ) {
-        sp_answer_read(prover, &name, answer);
-    } else if (query->slot < SP_MAX_SLOTS) {
-        (is_about_dependence ? sp_answer_dependence : answer_about_values)(prover, query, &name,
-                                                                           answer);
+    prover->query = query;
+    if (query->claim == SP_QUERY_READ || query->claim == SP_QUERY_TEXTURE)
+        answer_about_texture(prover, query, answer);
+    else if (query->claim == SP_QUERY_VALUE)
+        export_value(prover, query, answer);
+    else if (query->slot >= SP_MAX_SLOTS)
+        return;
+    else if (query->claim == SP_QUERY_STORED)
+        export_slot(prover, query->slot, &answer->exported);
+    else if (*query->given)
+        answer_with_given(prover, answer);
+    else
+        answer_claim(prover, query, answer);
+}
+
+static void write_graph(Prover *prover)
+{
+    SpFacts *facts = prover->facts;
+    uint32_t *places = SP_NEW(prover->arena, uint32_t, prover->exported.count + 1);
+    facts->graph = sp_graph_write(&prover->terms, &prover->exported, places + 1, prover->arena);
+    for (SpAnswer *answer = facts->answers; answer < facts->answers + facts->answer_count; answer++) {
+        answer->exported.given = places[answer->exported.given];
+        for (uint32_t i = 0; i < answer->exported.count; i++)
+            answer->exported.lanes[i] = places[answer->exported.lanes[i]];
     }
 }
 
@@ -303,8 +226,9 @@ static void know_nothing(SpFacts *facts)
 {
     memset(facts->slots, 0, sizeof facts->slots);
     for (size_t i = 0; i < facts->answer_count; i++)
-        facts->answers[i] = (SpAnswer){
-            SP_NAME_FOUND, "", {SP_UNKNOWN, SP_UNKNOWN, SP_UNKNOWN, SP_UNKNOWN}, {"", "", "", ""}};
+        facts->answers[i] = (SpAnswer){.name_problem = "",
+                                       .verdicts = {SP_UNKNOWN, SP_UNKNOWN, SP_UNKNOWN, SP_UNKNOWN},
+                                       .reasons = {"", "", "", ""}};
 }
 
 void sp_prove(const SpCompiled *compiled, const SpQuestion *question, SpArena *arena,
@@ -329,6 +253,11 @@ void sp_prove(const SpCompiled *compiled, const SpQuestion *question, SpArena *a
     facts->obstacle = find_obstacle(&prover);
     if (*facts->obstacle)
         know_nothing(facts);
+    else
+        write_graph(&prover);
+    if (prover.tree)
+        hlsl_program_free(prover.tree);
+    SP_VEC_FREE(prover.exported);
     sp_machine_free(&prover.unoptimised);
     sp_machine_free(&prover.shipped);
     sp_map_free(&prover.holders);

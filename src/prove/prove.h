@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_PROVE_PROVE_H
 #define SHADERPERM_PROVE_PROVE_H
 
+#include "manifest/options.h"
 #include "prove/facts.h"
 #include "spirv/module.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *text; /* the job's, one token a line */
     const char *entry;
     const uint32_t *target_positions; /* of the output at each of SP_MAX_SLOTS, or 0 */
+    const SpCompileOptions *options;
 } SpCompiled;
 
 /* What `facts` points at lives in the arena. */

@@ -50,6 +50,8 @@ enum {
     OP_BOUNDED = 0x20000, /* an index, and the length that it is below */
     OP_INEXACT,           /* its argument, to the precision of the built-in function in `value` */
     OP_REGROUP,           /* lane `value` of a bitcast that changes the number of lanes */
+    OP_STORED,            /* a float and an encoding: what a render target keeps of it */
+    OP_BIT,               /* bit `value` of an integer; only a solver makes these */
 };
 
 /* The `op` of a read: which values it can take. */
@@ -113,8 +115,12 @@ void sp_term_cone(Terms *terms, const Term *roots, size_t count, TermList *cone)
 Term sp_term_apply(Terms *terms, uint32_t op, Scalar scalar, const Term *args, uint32_t count);
 bool sp_commutes(uint32_t op);
 Term sp_term_binary(Terms *terms, uint32_t op, Scalar scalar, Term a, Term b);
+/* The value as an assignment converts it. NO_TERM if that drops a fraction, or makes a boolean. */
+Term sp_term_convert(Terms *terms, Term value, bool is_signed, Scalar to);
 /* Whether a device must give the result that sp_compute gives, or for a division all but. */
 bool sp_is_exact(uint32_t op);
+/* Whether it makes a float from floats, and never jumps where they change a little. */
+bool sp_is_continuous(const Node *node);
 
 /* arithmetic.c. False where the result is undefined, not finite, or not known here. Floats keep
  * double precision unless `rounds`. */

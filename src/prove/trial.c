@@ -86,12 +86,17 @@ static uint64_t identify(const Trial *trial, const Node *node)
     return identity;
 }
 
+/* An index that is younger than the read has its outcome from the unaltered run just before. */
+static bool is_source_index(const Trial *trial, size_t i, uint32_t pixel)
+{
+    Outcome index = outcome_in(trial, trial->source->indices.items[i], pixel);
+    return !index.kind && index.value.bits == trial->operands.items[i].bits;
+}
+
 static Outcome run_read(const Trial *trial, const Node *node, uint32_t pixel, bool is_altered)
 {
     for (size_t i = 0; is_altered && trial->source && i < trial->source->indices.count; i++)
-        is_altered = i < node->count &&
-                     trial->operands.items[i].bits ==
-                         sp_node(trial->terms, trial->source->indices.items[i])->value.bits;
+        is_altered = i < node->count && is_source_index(trial, i, pixel);
     uint64_t identity = identify(trial, node);
     Outcome outcome = draw_value(trial, node->scalar, identity, is_altered);
     uint64_t random = mix(~identity, 2 * (uint64_t)trial->draw.seed + is_altered);
@@ -154,6 +159,8 @@ static Outcome run_node(Trial *trial, size_t place, uint32_t pixel)
 {
     Term term = trial->cone.items[place];
     const Node *node = sp_node(trial->terms, term);
+    if (trial->pins[place])
+        return (Outcome){sp_node(trial->terms, trial->pins[place])->value, OUTCOME_KNOWN};
     bool is_altered = trial->draw.alters && trial->roles[place] == ROLE_SOURCE;
     if (is_altered && node->kind != TERM_READ && node->kind != TERM_TEXEL)
         return draw_value(trial, node->scalar, mix(term, pixel), true);
@@ -199,6 +206,38 @@ static Outcome run_node(Trial *trial, size_t place, uint32_t pixel)
     return result;
 }
 
+static void pin_equality(Trial *trial, const Node *atom)
+{
+    if (atom->kind != TERM_OPERATION || (atom->op != SpvOpIEqual && atom->op != SpvOpFOrdEqual))
+        return;
+    for (int side = 0; side < 2; side++) {
+        const Node *input = sp_node(trial->terms, atom->args[side]);
+        bool is_free = input->op == READ_UNIFORM || input->op == READ_INTERPOLATED;
+        if (input->kind == TERM_READ && !input->count && is_free &&
+            sp_node(trial->terms, atom->args[!side])->kind == TERM_CONSTANT) {
+            trial->pins[input->place] = atom->args[!side];
+            SP_PUSH(trial->pinned, input->place);
+        }
+    }
+}
+
+void sp_trial_steer(Trial *trial, Term condition, uint32_t seed)
+{
+    while (trial->pinned.count)
+        trial->pins[trial->pinned.items[--trial->pinned.count]] = NO_TERM;
+    while (condition > ALWAYS) {
+        const Node *node = sp_node(trial->terms, condition);
+        if (node->kind != TERM_CHOICE) {
+            pin_equality(trial, node);
+            return;
+        }
+        bool holds = node->args[2] == NEVER || (node->args[1] != NEVER && mix(seed, condition) & 1);
+        if (holds)
+            pin_equality(trial, sp_node(trial->terms, node->args[0]));
+        condition = node->args[holds ? 1 : 2];
+    }
+}
+
 void sp_trial_run(Trial *trial, Draw draw)
 {
     trial->draw = draw;
@@ -211,7 +250,12 @@ void sp_trial_begin(Trial *trial, Terms *terms, const Term *roots, size_t count,
                     const Source *source)
 {
     *trial = (Trial){.terms = terms, .source = source, .pixel_count = 1};
-    sp_term_cone(terms, roots, count, &trial->cone);
+    TermList all = {0};
+    for (size_t i = 0; i < count + (source ? source->indices.count : 0); i++)
+        SP_PUSH(all, i < count ? roots[i] : source->indices.items[i - count]);
+    sp_term_cone(terms, all.items, all.count, &trial->cone);
+    SP_VEC_FREE(all);
+    trial->pins = sp_calloc(trial->cone.count, sizeof *trial->pins);
     trial->roles = sp_calloc(trial->cone.count, 1);
     for (size_t place = 0; place < trial->cone.count; place++) {
         const Node *node = sp_node(terms, trial->cone.items[place]);
@@ -232,6 +276,8 @@ void sp_trial_begin(Trial *trial, Terms *terms, const Term *roots, size_t count,
 void sp_trial_end(Trial *trial)
 {
     free(trial->roles);
+    free(trial->pins);
+    SP_VEC_FREE(trial->pinned);
     free(trial->outcomes);
     SP_VEC_FREE(trial->cone);
     SP_VEC_FREE(trial->integers);

@@ -26,12 +26,16 @@ typedef struct {
     uint8_t *roles;    /* in step with the cone */
     Outcome *outcomes; /* for each pixel, in step with the cone */
     uint32_t pixel_count;
+    Term *pins; /* in step with the cone: the constant that an input is held to, or NO_TERM */
+    SP_VEC(uint32_t) pinned;
     SP_VEC(Number) integers, reals, operands; /* the first two: the constants in the cone */
     Draw draw;
 } Trial;
 
 void sp_trial_begin(Trial *trial, Terms *terms, const Term *roots, size_t count,
                     const Source *source);
+/* Holds inputs to the constants that one way of meeting the condition compares them with. */
+void sp_trial_steer(Trial *trial, Term condition, uint32_t seed);
 void sp_trial_run(Trial *trial, Draw draw);
 Outcome sp_trial_outcome(const Trial *trial, Term term);
 void sp_trial_end(Trial *trial);
