@@ -56,6 +56,7 @@ SpDiag *sp_diag_copy(SpDiags *diags, const SpDiag *diag)
     copy->condition = copy_text(diags, from.condition);
     copy->count = from.count;
     copy->total = from.total;
+    copy->is_sample = from.is_sample;
     copy->example = example;
     copy->example_count = from.example_count;
     return copy;

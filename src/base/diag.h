@@ -46,6 +46,7 @@ typedef struct {
     const char *shader;
     const char *condition; /* "1" for all of them */
     uint64_t count, total; /* of those selected */
+    bool is_sample;        /* the condition says nothing of the others */
     const SpDefine *example;
     size_t example_count;
 } SpDiag;

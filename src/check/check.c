@@ -32,7 +32,7 @@ static bool prepare_subject(void *context, SpBatch *batch)
     if (!batch->slice->is_uncut)
         SP_PUSH(checker->subjects, subject);
     if (!sp_place_targets(subject->family, &subject->shown.placements, checker->diags) ||
-        !sp_plan_claims(subject, checker->diags) || batch->slice->is_uncut)
+        !sp_plan_claims(checker, subject) || batch->slice->is_uncut)
         return false;
     sp_subject_ask(subject, batch);
     return true;
@@ -44,7 +44,7 @@ static void judge_modules(SpChecker *checker, SpSubject *subject)
     SP_EACH (claim, subject->claims) {
         if (claim->contract)
             sp_judge_contract(subject, claim, checker->diags);
-        else
+        else if (!claim->is_writer_half)
             sp_judge_read(checker, subject, claim);
     }
     if (subject->family->shader->layout)
@@ -95,7 +95,7 @@ SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options, SpD
     SpDriverPlan plan = {options->slicing, prepare_subject, .context = run};
     plan.slicing.cutting = cuttings[options->method];
     sp_driver_run(checker->driver, checker->families, &plan);
-    if (!has_failed(checker))
+    if (!has_failed(checker) && !options->is_trial)
         SP_EACH (subject, checker->subjects)
             SP_EACH (claim, (*subject)->claims)
                 sp_confirm_name(*subject, claim, diags);

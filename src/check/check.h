@@ -17,6 +17,7 @@ typedef struct {
     SpSliceOptions slicing;
     SpCompilerOptions compiling;
     bool lists_contents; /* fill SpShaderCheck.contents */
+    bool is_trial;       /* a wrong name fails its own claim, and is no setup error */
 } SpCheckOptions;
 
 /* A broken write that all shading models pass through would otherwise fill the screen. */
@@ -30,9 +31,12 @@ typedef struct {
     const char *claim;          /* in words: "GBufferD.rgb equals Emissive" */
     SpVerdict verdict;
     SpMethod method;
-    SpSet checked, failing; /* selected permutations; those that are unknown fail too */
-    bool has_permutations;  /* a contract's `when` holds for a valid one, selected or not */
-    bool lacks_module;      /* it is unknown for no other reason than a compile error */
+    SpSet checked, failing;   /* selected permutations; those that are unknown fail too */
+    bool is_complete;         /* no selection left out a permutation that it is about */
+    const char *emptiness;    /* why it says nothing of any permutation, which fails it; or NULL */
+    uint64_t unreached_count; /* the checked permutations in which no pixel meets `given` */
+    SpStrings derived;        /* the macros of its conditions that the source defines */
+    bool lacks_module;        /* it is unknown for no other reason than a compile error */
     uint64_t checked_count, failing_count, unknown_count;
     /* NULL if proved. Otherwise the message and place of the first failure, with the condition and
      * an example of all of `failing`; those two are NULL if it is empty. */
@@ -59,6 +63,8 @@ typedef struct {
     SpPlacements placements;
     SP_VEC(SpCheckResult) results;     /* contracts, reads, rules */
     SP_VEC(SpChannelContent) contents; /* by target, then by channel */
+    SP_VEC(SpChannelContent) inputs; /* likewise: each `text` is a name that reaches the channel */
+    SpStrings derived;               /* the macros of `require` that the source defines */
 } SpShaderCheck;
 
 /* Owns all that it points at, but for the manifest. */

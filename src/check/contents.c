@@ -39,14 +39,40 @@ static void add(Listing *listing, const SpPlacement *placement, unsigned channel
     known->when = sp_or(subject->family->space, known->when, when);
 }
 
+static void add_inputs(Listing *listing, const SpPlacement *placement, unsigned channel,
+                       const SpFacts *facts, SpSet when)
+{
+    SpSubject *subject = listing->subject;
+    SpFamily *family = subject->family;
+    when = sp_and(family->space, when, placement->when);
+    const char *rest = when && placement->slot < SP_MAX_SLOTS
+                           ? facts->slots[placement->slot].channels[channel].inputs
+                           : NULL;
+    for (size_t length; rest && (length = strcspn(rest, " ")); rest += length + 1) {
+        SpHash key = sp_hash_field(sp_key(0, 0), "input", rest, length);
+        if (!sp_map_get(&listing->by_text, key)) {
+            SP_PUSH(subject->shown.inputs,
+                    (SpChannelContent){placement->target, channel,
+                                       .text = sp_arena_copy(family->arena, rest, length)});
+            sp_map_put(&listing->by_text, key, subject->shown.inputs.count);
+        }
+        SpSet *known = &subject->shown.inputs.items[sp_map_get(&listing->by_text, key) - 1].when;
+        *known = sp_or(family->space, *known, when);
+    }
+}
+
 static void ask_classes(Listing *listing, const SpPlacement *placement, unsigned channel)
 {
     const SpSubject *subject = listing->subject;
     const SpSlice *slice = subject->shown.slice;
-    for (size_t i = 0; i < slice->classes.count; i++)
-        if (subject->facts[i])
-            add(listing, placement, channel, describe(subject->facts[i], placement->slot, channel),
-                slice->classes.items[i].when);
+    for (size_t i = 0; i < slice->classes.count; i++) {
+        if (!subject->facts[i])
+            continue;
+        SpSet when = slice->classes.items[i].when;
+        add(listing, placement, channel, describe(subject->facts[i], placement->slot, channel),
+            when);
+        add_inputs(listing, placement, channel, subject->facts[i], when);
+    }
 }
 
 static void ask_family(Listing *listing, const SpPlacement *placement, unsigned channel)

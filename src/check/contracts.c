@@ -28,12 +28,22 @@ static const char *obstacle_to_bits(SpArena *arena, const SpContract *contract,
 {
     if (format->kind == SP_FORMAT_FLOAT || format->kind == SP_FORMAT_SNORM ||
         (format->kind == SP_FORMAT_SRGB && channel < 3))
-        return sp_arena_printf(arena, "zero_bits needs a UNORM or integer channel, and this is %s",
+        return sp_arena_printf(arena, "%s needs a UNORM or integer channel, and this is %s",
+                               contract->claim == SP_CLAIM_ZERO_BITS ? "zero_bits" : "one_bits",
                                format->name);
-    if (format->bits[channel] < 32 && contract->zero_bits >> format->bits[channel])
+    if (format->bits[channel] < 32 && contract->bit_mask >> format->bits[channel])
         return sp_arena_printf(arena, "in %s the channel has only %u bits", format->name,
                                format->bits[channel]);
     return NULL;
+}
+
+/* What the slot holds in the pixels that the contract is about. */
+static const SpSlotFacts *slot_of(const SpSubject *subject, const SpContract *contract,
+                                  const SpCase *case_)
+{
+    const SpFacts *facts = subject->facts[case_->class_index];
+    const SpSlotFacts *narrowed = contract->given ? facts->answers[case_->answer].narrowed : NULL;
+    return narrowed ?: &facts->slots[case_->placement->slot];
 }
 
 /* Of the `index`th of the contract's channels, which the format has. */
@@ -42,13 +52,13 @@ static Judgement judge_channel(const SpSubject *subject, const SpContract *contr
 {
     SpArena *arena = subject->family->arena;
     const SpFacts *facts = subject->facts[case_->class_index];
-    const SpChannelFacts *held = &facts->slots[case_->placement->slot].channels[channel];
+    const SpChannelFacts *held = &slot_of(subject, contract, case_)->channels[channel];
     if (contract->claim == SP_CLAIM_WRITTEN)
         return (Judgement){judge_written(contract->written, held), ""};
     if (!only_forbids(contract) && judge_written(false, held) == SP_PROVED)
         return (Judgement){SP_VIOLATED, ""};
     const char *obstacle =
-        contract->claim == SP_CLAIM_ZERO_BITS
+        sp_claim_is_about_bits(contract->claim)
             ? obstacle_to_bits(arena, contract, case_->placement->format, channel)
             : NULL;
     if (obstacle)
@@ -61,6 +71,8 @@ static Judgement judge_channel(const SpSubject *subject, const SpContract *contr
         return (Judgement){SP_UNKNOWN, answer->name_problem};
     if (only_forbids(contract))
         return (Judgement){SP_PROVED, ""};
+    if (case_->wording->phrases[SP_PHRASE_VALUE].is_expression)
+        return (Judgement){SP_VIOLATED, answer->name_problem};
     return (Judgement){SP_VIOLATED, sp_arena_printf(arena, "these permutations do not use %s",
                                                     contract->value_name)};
 }
@@ -71,7 +83,7 @@ static void report_channels(SpFindings *findings, const SpContract *contract, co
     const SpSubject *subject = findings->subject;
     SpArena *arena = subject->family->arena;
     const SpPlacement *placement = case_->placement;
-    const SpSlotFacts *slot = &subject->facts[case_->class_index]->slots[placement->slot];
+    const SpSlotFacts *slot = slot_of(subject, contract, case_);
     const char *state = sp_channels_state(arena, placement, slot, mask);
     const char *expected = sp_contract_expectation(arena, contract, placement->format, mask);
     const char *note = *judgement.reason ? judgement.reason : NULL;
@@ -104,11 +116,16 @@ static void judge_case(SpFindings *findings, const SpContract *contract, const S
 {
     const SpSubject *subject = findings->subject;
     const SpFacts *facts = subject->facts[case_->class_index];
-    if (*facts->obstacle) {
+    const SpAnswer *given =
+        contract->given && !*facts->obstacle ? &facts->answers[case_->answer] : NULL;
+    if (given && given->reached == SP_VIOLATED)
+        return;
+    if (*facts->obstacle || (given && given->blames_given)) {
         SpArena *arena = subject->family->arena;
         sp_find(findings, SP_UNKNOWN, case_->when, (SpTrail){.class_index = case_->class_index},
                 sp_arena_printf(arena, "cannot prove that %s: %s",
-                                sp_contract_words(arena, contract), facts->obstacle),
+                                sp_contract_words(arena, contract),
+                                given ? given->name_problem : facts->obstacle),
                 NULL);
         return;
     }
@@ -124,13 +141,16 @@ static void judge_case(SpFindings *findings, const SpContract *contract, const S
         }
         judgements[channel] = judge_channel(subject, contract, case_, i, channel);
         with_verdict[judgements[channel].verdict] |= 1U << channel;
+        if (judgements[channel].verdict == SP_PROVED && !only_forbids(contract) &&
+            contract->claim != SP_CLAIM_WRITTEN)
+            sp_warn_of_lost_numbers(findings, case_, channel);
     }
     if (lost)
         report_lost_channels(findings, contract, case_, lost);
     unsigned left =
         with_verdict[SP_VIOLATED] || lost ? with_verdict[SP_VIOLATED] : with_verdict[SP_UNKNOWN];
     while (left) {
-        unsigned alike = sp_channels_alike(&facts->slots[case_->placement->slot], left);
+        unsigned alike = sp_channels_alike(slot_of(subject, contract, case_), left);
         report_channels(findings, contract, case_, alike, judgements[sp_first_channel(alike)]);
         left &= ~alike;
     }
@@ -160,18 +180,28 @@ static void judge_without_slot(SpFindings *findings, const SpContract *contract,
                      contract->target->when.text);
 }
 
+/* Where no module was asked, a pixel may meet `given`. */
+static void judge_reach(SpFindings *findings, const SpClaimPlan *claim, SpCheckResult *result)
+{
+    const SpSubject *subject = findings->subject;
+    SpSpace *space = subject->family->space;
+    SpSet by_verdict[3] = {SP_NONE};
+    SP_EACH (case_, claim->cases) {
+        const SpFacts *facts = subject->facts[case_->class_index];
+        SpVerdict verdict =
+            facts && !*facts->obstacle ? facts->answers[case_->answer].reached : SP_UNKNOWN;
+        by_verdict[verdict] = sp_or(space, by_verdict[verdict], case_->when);
+    }
+    sp_judge_reach(findings, claim, result, by_verdict[SP_PROVED],
+                   sp_minus(space, SP_ALL, by_verdict[SP_VIOLATED]));
+}
+
 void sp_judge_contract(SpSubject *subject, const SpClaimPlan *claim, SpDiags *diags)
 {
     SpFamily *family = subject->family;
     const SpContract *contract = claim->contract;
-    SpCheckResult result = {
-        .name = claim->name,
-        .contract = contract,
-        .claim = sp_contract_words(family->arena, contract),
-        .checked = sp_and(family->space, claim->when, family->selected),
-        /* Where the source breaks off, the macros of the condition may be missing. */
-        .has_permutations = claim->when || subject->uncompiled,
-    };
+    SpCheckResult result = sp_start_result(subject, claim);
+    result.claim = sp_contract_words(family->arena, contract);
     SpFindings findings = {.subject = subject};
     SP_EACH (case_, claim->cases)
         if (subject->facts[case_->class_index])
@@ -179,5 +209,8 @@ void sp_judge_contract(SpSubject *subject, const SpClaimPlan *claim, SpDiags *di
     if (!only_forbids(contract))
         judge_without_slot(&findings, contract,
                            sp_minus(family->space, result.checked, subject->uncompiled));
+    sp_find_obstacles(&findings, claim, result.claim);
+    if (contract->given)
+        judge_reach(&findings, claim, &result);
     sp_conclude(&findings, result, claim->place, diags);
 }

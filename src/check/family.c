@@ -65,22 +65,40 @@ static bool is_provable(const SpContract *contract, const SpFormat *format, unsi
     bool has_bits = format->kind == SP_FORMAT_UNORM || format->kind == SP_FORMAT_UINT ||
                     format->kind == SP_FORMAT_SINT ||
                     (format->kind == SP_FORMAT_SRGB && channel == 3);
-    return !contract->zero_bits ||
-           (has_bits && !((uint64_t)contract->zero_bits >> format->bits[channel]));
+    return !contract->bit_mask ||
+           (has_bits && !((uint64_t)contract->bit_mask >> format->bits[channel]));
 }
 
-static void doubt_placement(Examination *exam, const SpClaimPlan *claim,
+static void doubt_placement(Examination *exam, const SpContract *contract, const SpWording *wording,
                             const SpPlacement *placement, SpCells *cells)
 {
     SpSpace *space = exam->subject->family->space;
-    SpSet set = sp_and(space, claim->when, placement->when);
-    const char *letters = sp_contract_channels(claim->contract, placement->format);
-    SpFamilyClaim asked = {sp_contract_query(claim, placement), claim->contract->written, true,
-                           &claim->value_name, claim->value_name != NULL};
-    for (; *letters; letters++)
-        asked.is_plain &=
-            is_provable(claim->contract, placement->format, sp_channel_index(*letters));
-    sp_family_doubt(exam->prover, &asked, set, cells);
+    SpStrings names = {0};
+    for (size_t i = 0; i < SP_PHRASE_TEXTURES; i++)
+        SP_EACH (name, wording->phrases[i].names)
+            SP_PUSH(names, *name);
+    SpFamilyClaim asked = {sp_contract_query(contract, wording, placement), contract->written,
+                           !contract->given, names.items, names.count};
+    asked.is_plain &= asked.query.is_expression || names.count <= 1;
+    for (const char *letter = asked.query.channels; *letter; letter++)
+        asked.is_plain &= is_provable(contract, placement->format, sp_channel_index(*letter));
+    sp_family_doubt(exam->prover, &asked, sp_and(space, wording->when, placement->when), cells);
+    SP_VEC_FREE(names);
+}
+
+/* Where the claim's value, if that is a name, is a variable. */
+static SpSet find_named(Examination *exam, const SpClaimPlan *claim)
+{
+    SpSpace *space = exam->subject->family->space;
+    SpSet named = SP_NONE;
+    SP_EACH (wording, claim->wordings) {
+        const SpPhrase *value = wording->obstacle ? NULL : &wording->phrases[SP_PHRASE_VALUE];
+        if (value && *value->text && !value->is_expression)
+            named = sp_or(
+                space, named,
+                sp_and(space, wording->when, sp_family_name_exists(exam->prover, value->text)));
+    }
+    return named;
 }
 
 /* Even a claim that is proved gets one real module, which tells if its name is misused. */
@@ -91,15 +109,13 @@ static void add_witness(Examination *exam, const SpClaimPlan *claim, SpSet place
         sp_and(family->space, sp_and(family->space, claim->when, placed), find_sound(family));
     SP_EACH (cell, *cells)
         proved = sp_minus(family->space, proved, cell->when);
-    SpSet named = claim->value_name ? sp_and(family->space, proved,
-                                             sp_family_name_exists(exam->prover, claim->value_name))
-                                    : SP_NONE;
+    SpSet named = sp_and(family->space, proved, find_named(exam, claim));
     SpChoice point[SP_MAX_AXES];
     if (sp_set_first(family->space, named ?: proved, point))
         SP_PUSH(*cells, (SpCell){SP_CELL_ALIKE, sp_set_point(family->space, point), NULL});
 }
 
-static SpView start_contract(Examination *exam, SpClaimPlan *claim)
+static SpCellView start_contract(Examination *exam, SpClaimPlan *claim)
 {
     SpSpace *space = exam->subject->family->space;
     SpCells cells = {0};
@@ -110,7 +126,9 @@ static SpView start_contract(Examination *exam, SpClaimPlan *claim)
     SP_EACH (placement, exam->subject->shown.placements) {
         if (placement->target != claim->contract->target || placement->slot == SP_MAX_SLOTS)
             continue;
-        doubt_placement(exam, claim, placement, &cells);
+        SP_EACH (wording, claim->wordings)
+            if (!wording->obstacle)
+                doubt_placement(exam, claim->contract, wording, placement, &cells);
         placed = sp_or(space, placed, placement->when);
     }
     add_witness(exam, claim, placed, &cells);
@@ -118,7 +136,7 @@ static SpView start_contract(Examination *exam, SpClaimPlan *claim)
 }
 
 /* A cell whose example meets the contract is not refuted, and still not proved. */
-static void weigh_examples(SpView *view)
+static void weigh_examples(SpCellView *view)
 {
     SpSubject *subject = view->subject;
     SpDiags unheard = {0};
@@ -132,12 +150,11 @@ static void weigh_examples(SpView *view)
 }
 
 /* A member may be missing from the few permutations that were compiled, and yet be no mistake. */
-static bool confirm_name(Examination *exam, const SpView *view)
+static bool confirm_name(Examination *exam, const SpCellView *view)
 {
     SpSpace *space = exam->subject->family->space;
     const SpClaimPlan *claim = view->subject->claims.items;
-    SpSet exists =
-        claim->value_name ? sp_family_name_exists(exam->prover, claim->value_name) : SP_NONE;
+    SpSet exists = find_named(exam, claim);
     bool was_compiled = !exists;
     SP_EACH (cell, view->cells) {
         SpChoice point[SP_MAX_AXES];
@@ -148,7 +165,7 @@ static bool confirm_name(Examination *exam, const SpView *view)
 }
 
 /* What a pass reads shows only in its modules. */
-static SpView start_read(Examination *exam, SpClaimPlan *claim)
+static SpCellView start_read(Examination *exam, SpClaimPlan *claim)
 {
     SpChecker *checker = exam->checker;
     SpCells cells = {0};
@@ -166,7 +183,7 @@ static SpView start_read(Examination *exam, SpClaimPlan *claim)
     return sp_view_new(checker, exam->subject, cells, claim);
 }
 
-static void judge_view(Examination *exam, SpView *view)
+static void judge_view(Examination *exam, SpCellView *view)
 {
     SpSubject *subject = view->subject;
     const SpClaimPlan *claim = subject->claims.items;
@@ -182,14 +199,16 @@ static void judge_claims(Examination *exam)
 {
     SpSubject *subject = exam->subject;
     SpDiags *diags = exam->checker->diags;
-    SP_VEC(SpView) views = {0};
+    SP_VEC(SpCellView) views = {0};
     SP_EACH (claim, subject->claims) {
-        SpView view = claim->contract ? start_contract(exam, claim) : start_read(exam, claim);
+        if (claim->is_writer_half)
+            continue;
+        SpCellView view = claim->contract ? start_contract(exam, claim) : start_read(exam, claim);
         SP_PUSH(views, view);
     }
     sp_driver_wait(exam->checker->driver);
     SP_EACH (view, views)
-        if (!sp_diags_have_setup_error(diags))
+        if (!sp_diags_have_setup_error(diags) && !exam->checker->options->is_trial)
             confirm_name(exam, view);
     SP_EACH (view, views) {
         if (!sp_diags_have_setup_error(diags))

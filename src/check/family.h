@@ -10,7 +10,7 @@
 typedef struct {
     SpSubject *subject;
     SpCells cells; /* in step with its classes */
-} SpView;
+} SpCellView;
 
 /* family.c */
 
@@ -20,11 +20,12 @@ void sp_judge_family(SpChecker *checker, SpSubject *subject);
 /* family_views.c */
 
 /* Takes the cells, and the claim unless that is NULL. Starts compiling a member of each cell. */
-SpView sp_view_new(SpChecker *checker, const SpSubject *whole, SpCells cells, SpClaimPlan *claim);
+SpCellView sp_view_new(SpChecker *checker, const SpSubject *whole, SpCells cells,
+                       SpClaimPlan *claim);
 /* Makes the verdict of one cell unknown, for the cell's reason. */
-void sp_view_give_up(SpView *view, size_t index);
+void sp_view_give_up(SpCellView *view, size_t index);
 /* Moves the view's results to the whole subject, and frees the view. */
-void sp_view_conclude(SpView *view, SpSubject *whole, SpDiags *diags);
+void sp_view_conclude(SpCellView *view, SpSubject *whole, SpDiags *diags);
 
 /* family_rules.c */
 

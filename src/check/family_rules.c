@@ -62,7 +62,7 @@ static void doubt_output(Inquiry *inquiry, uint32_t slot, SpOutputType type)
         add_cell(inquiry, (SpCell){SP_CELL_ALIKE, misfits, NULL}, (Concern){slot, 0});
 }
 
-static void hide_the_rest(SpView *view, size_t index, Concern concern)
+static void hide_the_rest(SpCellView *view, size_t index, Concern concern)
 {
     const SpFacts *all = view->subject->facts[index];
     if (!all || *all->obstacle)
@@ -91,7 +91,7 @@ void sp_judge_family_layout(SpChecker *checker, SpSubject *subject, SpFamilyProv
     for (uint32_t slot = 0; slot < SP_MAX_SLOTS; slot++)
         for (SpOutputType type = SP_OUTPUT_FLOAT; type <= SP_OUTPUT_SINT; type++)
             doubt_output(&inquiry, slot, type);
-    SpView view = sp_view_new(checker, subject, inquiry.cells, NULL);
+    SpCellView view = sp_view_new(checker, subject, inquiry.cells, NULL);
     sp_driver_wait(checker->driver);
     for (size_t i = 0; i < view.cells.count; i++) {
         if (!view.subject->facts[i])

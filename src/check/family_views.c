@@ -1,6 +1,6 @@
 #include "check/family.h"
 
-void sp_view_give_up(SpView *view, size_t index)
+void sp_view_give_up(SpCellView *view, size_t index)
 {
     SpFacts *facts = SP_NEW(view->subject->family->arena, SpFacts, 1);
     facts->obstacle = view->cells.items[index].reason;
@@ -8,13 +8,14 @@ void sp_view_give_up(SpView *view, size_t index)
     view->cells.items[index].kind = SP_CELL_UNKNOWN;
 }
 
-SpView sp_view_new(SpChecker *checker, const SpSubject *whole, SpCells cells, SpClaimPlan *claim)
+SpCellView sp_view_new(SpChecker *checker, const SpSubject *whole, SpCells cells,
+                       SpClaimPlan *claim)
 {
     SpSlice *slice = sp_slice_borrow(whole->shown.slice);
     SpBatch batch = {.slice = slice};
     SP_EACH (cell, cells)
         sp_slice_add_stand_in(slice, cell->when);
-    SpView view = {sp_subject_new(slice), cells};
+    SpCellView view = {sp_subject_new(slice), cells};
     SP_EACH (placement, whole->shown.placements)
         SP_PUSH(view.subject->shown.placements, *placement);
     if (claim) {
@@ -33,7 +34,7 @@ SpView sp_view_new(SpChecker *checker, const SpSubject *whole, SpCells cells, Sp
     return view;
 }
 
-static void note_examples(const SpView *view, const SpCheckResult *result, SpDiags *diags)
+static void note_examples(const SpCellView *view, const SpCheckResult *result, SpDiags *diags)
 {
     SpSpace *space = view->subject->family->space;
     SpSet doubted = SP_NONE;
@@ -49,7 +50,7 @@ static void note_examples(const SpView *view, const SpCheckResult *result, SpDia
     }
 }
 
-void sp_view_conclude(SpView *view, SpSubject *whole, SpDiags *diags)
+void sp_view_conclude(SpCellView *view, SpSubject *whole, SpDiags *diags)
 {
     SpSlice *slice = view->subject->shown.slice;
     SP_EACH (result, view->subject->shown.results) {

@@ -163,6 +163,62 @@ static const SpDiag *report(SpFindings *findings, SpCheckResult *result, SpPlace
     return first;
 }
 
+void sp_note_derived(SpFamily *family, SpCondition condition, SpArena *arena, SpCheckResult *result)
+{
+    SpStrings macros = {0};
+    sp_family_derived_macros(family, condition.text, &macros);
+    SP_EACH (macro, macros) {
+        bool is_known = false;
+        SP_EACH (known, result->derived)
+            is_known |= !strcmp(*known, *macro);
+        if (!is_known)
+            SP_ARENA_PUSH(arena, result->derived, *macro);
+    }
+    SP_VEC_FREE(macros);
+}
+
+SpCheckResult sp_start_result(const SpSubject *subject, const SpClaimPlan *claim)
+{
+    SpFamily *family = subject->family;
+    SpCondition when = claim->contract ? claim->contract->when : claim->read->when;
+    SpCheckResult result = {.name = claim->name,
+                            .contract = claim->contract,
+                            .read = claim->read,
+                            .checked = sp_and(family->space, claim->when, family->selected)};
+    result.is_complete = result.checked == claim->when;
+    sp_note_derived(family, when, family->arena, &result);
+    /* Where the source breaks off, the macros of the condition may be missing. */
+    if (!claim->when && !subject->uncompiled)
+        result.emptiness = sp_arena_printf(family->arena, "no valid permutation of '%s' meets %s",
+                                           family->shader->name, when.text);
+    return result;
+}
+
+void sp_judge_reach(SpFindings *findings, const SpClaimPlan *claim, SpCheckResult *result,
+                    SpSet reached, SpSet perhaps_reached)
+{
+    const SpSubject *subject = findings->subject;
+    SpFamily *family = subject->family;
+    const char *given = claim->contract ? claim->contract->given : claim->read->given ?: claim->read->writer_given;
+    SpSet unreached = sp_minus(family->space, result->checked,
+                               sp_or(family->space, perhaps_reached, subject->uncompiled));
+    if (!given || findings->reaches.count)
+        return;
+    result->unreached_count = sp_set_count(family->space, unreached);
+    if (reached || !result->checked || !result->is_complete || result->emptiness)
+        return;
+    if (unreached == result->checked)
+        sp_find_at(findings, SP_VIOLATED, unreached, claim->place,
+                   sp_arena_printf(family->arena, "'%s' checks nothing: no pixel can meet %s",
+                                   claim->name, given));
+    else
+        sp_find_at(findings, SP_UNKNOWN, sp_and(family->space, result->checked, perhaps_reached),
+                   claim->place,
+                   sp_arena_printf(family->arena,
+                                   "'%s' may check nothing: no pixel was found that meets %s",
+                                   claim->name, given));
+}
+
 void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDiags *diags)
 {
     SpSubject *subject = findings->subject;
@@ -181,12 +237,15 @@ void sp_conclude(SpFindings *findings, SpCheckResult result, SpPlace place, SpDi
 
     /* The compiler's own errors say why there is no module, so this one is not reported. */
     SpDiag other = {SP_SHADER_ERROR, place, .message = "the shader does not compile"};
+    size_t first_warning = diags->count;
+    sp_family_report(family, &findings->warnings, diags);
+    for (size_t i = first_warning; i < diags->count; i++)
+        diags->items[i].rule = sp_arena_strdup(sp_diags_arena(diags), result.name);
     const SpDiag *first = report(findings, &result, place, diags);
     result.lacks_module = !first && uncompiled;
-    if (result.contract && !result.has_permutations) {
-        other.message = sp_arena_printf(
-            family->arena, "'%s' checks nothing: no valid permutation of '%s' meets %s",
-            result.name, family->shader->name, result.contract->when.text);
+    if (result.emptiness) {
+        other.message = sp_arena_printf(family->arena, "'%s' checks nothing: %s", result.name,
+                                        result.emptiness);
         copy_described(family, &other, result.name, SP_NONE, diags);
         result.verdict = SP_VIOLATED;
     }
@@ -204,4 +263,5 @@ void sp_findings_free(SpFindings *findings)
     sp_diags_free(&findings->diags);
     SP_VEC_FREE(findings->reaches);
     sp_map_free(&findings->by_wording);
+    sp_faults_free(&findings->warnings);
 }

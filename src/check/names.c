@@ -16,8 +16,9 @@ typedef struct {
     SpFamily *family;
     SpSet read;
     SP_VEC(Mention) mentions;
-    SpMap known; /* a set of mentions */
-    SpMap types; /* a set of the names of structs */
+    SpMap known;         /* a set of mentions */
+    SpMap types;         /* a set of the names of structs */
+    SpTypedFamily typed; /* made once a name may have two meanings */
 } Scopes;
 
 /* The state of reading one permutation. */
@@ -43,7 +44,8 @@ static void read_name(Scopes *scopes, Reader *reader, SpAtom previous, const SpT
     if (!strcmp(text, "struct") || !strcmp(text, "class") || !strcmp(text, "interface")) {
         reader->opens_struct = !is_local;
         sp_map_put(&scopes->types, sp_key(name[1].text, 0), 1);
-    } else if (!strcmp(text, "cbuffer") || !strcmp(text, "tbuffer") || !strcmp(text, "namespace")) {
+    } else if (!strcmp(text, "cbuffer") || !strcmp(text, "tbuffer") || !strcmp(text, "namespace") ||
+               (!strcmp(text, "enum") && !reader->struct_depth)) {
         reader->opens_group = !is_local;
     } else if (name[1].text == SP_ATOM_OPEN_PAREN) {
         reader->function = is_local || is_semantic ? reader->function : name->text;
@@ -167,8 +169,8 @@ static const char *explain_variable(Scopes *scopes, SpAtom function, SpAtom name
                            is_qualified ? "" : ", and no uniform or texture", advice);
 }
 
-/* Respells View.Time as the preprocessor does. Returns what is wrong, or NULL. */
-static const char *join_uniform(SpFamily *family, char *name)
+/* A member that a uniform buffer has was joined to its name by now. */
+static const char *misspelt_member(SpFamily *family, const char *name)
 {
     size_t length = strcspn(name, ".");
     const SpShader *shader = family->shader;
@@ -179,13 +181,8 @@ static const char *join_uniform(SpFamily *family, char *name)
             continue;
         const char *rest = name + length + 1;
         SpSuggestion members = {.wanted = sp_arena_copy(family->arena, rest, strcspn(rest, ".["))};
-        for (size_t member = 0; member < buffer->member_count; member++) {
-            if (strcmp(buffer->members[member].name, members.wanted) == 0) {
-                name[length] = '_';
-                return NULL;
-            }
+        for (size_t member = 0; member < buffer->member_count; member++)
             sp_suggest(&members, buffer->members[member].name);
-        }
         return sp_arena_printf(family->arena, "the uniform buffer '%s' has no member '%s'%s",
                                buffer->name, members.wanted,
                                sp_suggestion_text(family->arena, &members));
@@ -203,42 +200,78 @@ static const char *misspelt_buffer(SpFamily *family, const char *root)
                         : NULL;
 }
 
-/* Returns what is wrong with the name, or NULL. */
-static const char *resolve(Scopes *scopes, char *name)
+/* Returns what is wrong with the name, or NULL. May give the wording an obstacle. */
+static const char *resolve(Scopes *scopes, const char *name, SpSet within, SpWording *wording)
 {
     SpFamily *family = scopes->family;
-    char *colon = strrchr(name, ':');
-    const char *problem = colon ? NULL : join_uniform(family, name);
+    const char *colon = memrchr(name, ':', strcspn(name, ".["));
+    const char *problem = colon ? NULL : misspelt_member(family, name);
     if (problem)
         return problem;
     const char *rest = colon ? colon + 1 : name;
     SpAtom root = sp_atom_n(family->atoms, rest, strcspn(rest, ".["));
-    SpAtom function = colon ? sp_atom_n(family->atoms, name, (size_t)(colon - name))
-                            : sp_atom(family->atoms, family->shader->entry);
-    if (!sp_is_identifier(sp_atom_text(family->atoms, root)))
-        return "a name is a variable with members and a swizzle, as in GBuffer.CustomData.rgb, "
-               "and not an expression";
+    SpAtom function = *name == ':' ? SP_ATOM_EMPTY
+                      : colon      ? sp_atom_n(family->atoms, name, (size_t)(colon - name))
+                                   : sp_atom(family->atoms, family->shader->entry);
+    if (!colon && look_up(scopes, SP_ATOM_EMPTY, root, false) &&
+        look_up(scopes, function, root, false)) {
+        if (!scopes->typed.program)
+            scopes->typed = sp_typed_family(family, family->valid);
+        sp_find_rivals(&scopes->typed, within, sp_atom_text(family->atoms, root), wording);
+    }
     /* A source that breaks off lacks names, and that is the fault to report. */
-    if (look_up(scopes, function, root, !colon) ||
+    if (look_up(scopes, function, root, !colon) || sp_map_get(&scopes->types, sp_key(root, 0)) ||
         !sp_minus(family->space, family->valid, sp_faults_failed(&family->faults, family->space)))
         return NULL;
+    if (*name == ':')
+        return sp_arena_printf(family->arena, "there is no global '%s'",
+                               sp_atom_text(family->atoms, root));
     if (!colon && strchr(name, '.'))
         problem = misspelt_buffer(family, sp_atom_text(family->atoms, root));
     return problem ? problem : explain_variable(scopes, function, root, colon);
 }
 
-static const char *written_name(const SpClaimPlan *claim)
+static bool takes_expression(const SpClaimPlan *claim, size_t phrase)
 {
-    return claim->contract ? claim->contract->value_name : claim->read->texture;
+    if (phrase != SP_PHRASE_VALUE)
+        return phrase == SP_PHRASE_GIVEN;
+    return claim->contract ? claim->contract->claim == SP_CLAIM_EQUALS : claim->read->value != NULL;
 }
 
-static void refuse(const SpSubject *subject, const SpClaimPlan *claim, const char *problem,
-                   SpDiags *diags)
+static void refuse(const SpSubject *subject, const SpClaimPlan *claim, size_t phrase,
+                   const char *problem, SpDiags *diags)
 {
     SpDiag *error =
-        sp_diag(diags, SP_SETUP_ERROR, claim->place, "'%s' of '%s' names %s: %s", claim->name,
-                subject->family->shader->name, written_name(claim), problem);
+        sp_diag(diags, SP_SETUP_ERROR, claim->place, "'%s' of '%s' %s %s: %s", claim->name,
+                subject->family->shader->name, phrase == SP_PHRASE_GIVEN ? "is given" : "names",
+                claim->texts.items[phrase], problem);
     error->shader = sp_arena_strdup(sp_diags_arena(diags), subject->family->shader->name);
+}
+
+/* A phrase is wrong only if it is so in every wording. */
+static const char *resolve_phrase(Scopes *scopes, SpClaimPlan *claim, size_t index)
+{
+    SpFamily *family = scopes->family;
+    const char *written = claim->texts.items[index], *first_problem = NULL;
+    if (!takes_expression(claim, index) && sp_is_expression(family, written))
+        return "a name is a variable with members and a swizzle, as in GBuffer.CustomData.rgb, "
+               "and not an expression";
+    bool has_meaning = false;
+    SP_EACH (wording, claim->wordings) {
+        const SpPhrase *phrase = wording->phrases ? &wording->phrases[index] : &(SpPhrase){0};
+        const char *problem = NULL;
+        if (phrase->is_expression && !takes_expression(claim, index))
+            wording->obstacle = sp_arena_printf(
+                family->arena, "%s is a macro for %s, which is no name", written, phrase->text);
+        else if (*written && phrase->text && !*phrase->text)
+            wording->obstacle = sp_arena_printf(family->arena, "%s expands to nothing", written);
+        else
+            SP_EACH (name, phrase->names)
+                problem = problem ?: resolve(scopes, *name, claim->when, wording);
+        first_problem = first_problem ?: problem;
+        has_meaning |= !problem;
+    }
+    return has_meaning ? NULL : first_problem;
 }
 
 bool sp_resolve_names(SpSubject *subject, SpDiags *diags)
@@ -246,18 +279,18 @@ bool sp_resolve_names(SpSubject *subject, SpDiags *diags)
     Scopes scopes = {.family = subject->family};
     bool is_sound = true;
     SP_EACH (claim, subject->claims) {
-        if (!written_name(claim))
-            continue;
-        char *name = sp_arena_strdup(subject->family->arena, written_name(claim));
-        const char *problem = resolve(&scopes, name);
-        claim->value_name = name;
-        if (problem)
-            refuse(subject, claim, problem, diags);
-        is_sound &= !problem;
+        for (size_t i = 0; i < claim->texts.count; i++) {
+            const char *problem = resolve_phrase(&scopes, claim, i);
+            if (problem)
+                refuse(subject, claim, i, problem, diags);
+            is_sound &= !problem;
+        }
     }
     SP_VEC_FREE(scopes.mentions);
     sp_map_free(&scopes.known);
     sp_map_free(&scopes.types);
+    if (scopes.typed.program)
+        sp_typed_family_free(&scopes.typed);
     return is_sound;
 }
 
@@ -265,7 +298,7 @@ bool sp_resolve_names(SpSubject *subject, SpDiags *diags)
 static bool members_are_spelt(SpFamily *family, const char *name)
 {
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
-        size_t length = strcspn(dot + 1, ".[");
+        size_t length = strspn(dot + 1, SP_NAME_LETTERS);
         SpAtom member = sp_atom_n(family->atoms, dot + 1, length);
         bool is_spelt = strspn(dot + 1, "rgba") == length || strspn(dot + 1, "xyzw") == length;
         SP_EACH (token, family->tokens)
@@ -278,7 +311,7 @@ static bool members_are_spelt(SpFamily *family, const char *name)
 
 bool sp_confirm_name(const SpSubject *subject, const SpClaimPlan *claim, SpDiags *diags)
 {
-    if (!claim->value_name)
+    if (!*claim->texts.items[SP_PHRASE_VALUE] && !*claim->texts.items[SP_PHRASE_GIVEN])
         return true;
     const SpAnswer *wrong = NULL;
     SP_EACH (case_, claim->cases) {
@@ -295,10 +328,11 @@ bool sp_confirm_name(const SpSubject *subject, const SpClaimPlan *claim, SpDiags
     /* Permutations that were not compiled may have the member. */
     SpFamily *family = subject->family;
     SpSet compiled = sp_minus(family->space, family->selected, subject->uncompiled);
+    size_t phrase = wrong && wrong->blames_given ? SP_PHRASE_GIVEN : SP_PHRASE_VALUE;
     if (!wrong ||
         (wrong->name_state == SP_NAME_NO_MEMBER && sp_minus(family->space, claim->when, compiled) &&
-         members_are_spelt(family, claim->value_name)))
+         members_are_spelt(family, claim->texts.items[phrase])))
         return true;
-    refuse(subject, claim, wrong->name_problem, diags);
+    refuse(subject, claim, phrase, wrong->name_problem, diags);
     return false;
 }

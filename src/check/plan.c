@@ -29,39 +29,120 @@ static bool numbers_fit(const SpSubject *subject, const SpClaimPlan *claim, SpDi
     return true;
 }
 
-bool sp_plan_claims(SpSubject *subject, SpDiags *diags)
+static bool add_claim(SpSubject *subject, SpClaimPlan claim, SpCondition when, const char *value,
+                      const char *given, SpDiags *diags)
+{
+    SpArena *arena = subject->family->arena;
+    SP_ARENA_PUSH(arena, claim.texts, value ?: "");
+    SP_ARENA_PUSH(arena, claim.texts, given ?: "");
+    bool is_sound = sp_family_condition(subject->family, when, &claim.when, diags);
+    SP_PUSH(subject->claims, claim);
+    return is_sound;
+}
+
+static void add_texture(SpArena *arena, SpClaimPlan *claim, const SpRead *read)
+{
+    for (size_t i = SP_PHRASE_TEXTURES; i < claim->texts.count; i++)
+        if (!strcmp(claim->texts.items[i], read->texture))
+            return;
+    claim->targets[claim->texts.count - SP_PHRASE_TEXTURES] = read->target;
+    SP_ARENA_PUSH(arena, claim->texts, read->texture);
+}
+
+/* A round trip goes through each texture that the reader takes from the writer's layout. */
+static void add_textures(const SpChecker *checker, SpFamily *family, SpClaimPlan *claim)
+{
+    const SpShader *shader = family->shader;
+    const SpLayout *layout =
+        sp_manifest_shader(checker->manifest, claim->read->writer, checker->diags)->layout;
+    claim->targets = SP_NEW(family->arena, const SpRenderTarget *, shader->read_count);
+    add_texture(family->arena, claim, claim->read);
+    for (const SpRead *read = shader->reads; read < shader->reads + shader->read_count; read++)
+        for (size_t i = 0; i < layout->target_count; i++)
+            if (read->target == &layout->targets[i])
+                add_texture(family->arena, claim, read);
+}
+
+static bool is_selected(const SpSelection *selection, const SpShader *shader)
+{
+    for (size_t i = 0; i < selection->shader_count; i++)
+        if (!strcmp(selection->shaders[i], shader->name))
+            return true;
+    return !selection->shader_count;
+}
+
+bool sp_plan_writer(const SpChecker *checker, SpSubject *subject)
+{
+    const SpManifest *manifest = checker->manifest;
+    bool is_sound = true;
+    for (const SpShader *reader = manifest->shaders;
+         reader < manifest->shaders + manifest->shader_count; reader++)
+        for (size_t i = 0; i < reader->read_count; i++) {
+            const SpRead *read = &reader->reads[i];
+            if (read->value && !strcmp(read->writer, subject->family->shader->name) &&
+                is_selected(&checker->selection, reader))
+                is_sound &= add_claim(
+                    subject,
+                    (SpClaimPlan){read->name, read->place, .read = read, .is_writer_half = true},
+                    read->writer_when, read->equals, read->writer_given, checker->diags);
+        }
+    sp_find_wordings(subject);
+    SpDiags unheard = {0};
+    bool has_names =
+        sp_resolve_names(subject, checker->options->is_trial ? &unheard : checker->diags);
+    sp_diags_free(&unheard);
+    return (has_names || checker->options->is_trial) && is_sound;
+}
+
+bool sp_plan_claims(const SpChecker *checker, SpSubject *subject)
 {
     const SpShader *shader = subject->family->shader;
+    SpDiags *diags = checker->diags;
     bool is_sound = true;
     for (size_t i = 0; i < shader->contract_count; i++) {
         const SpContract *contract = &shader->contracts[i];
-        SpClaimPlan claim = {contract->name, contract->place, .contract = contract};
-        is_sound &= sp_family_condition(subject->family, contract->when, &claim.when, diags) &&
-                    numbers_fit(subject, &claim, diags);
-        SP_PUSH(subject->claims, claim);
+        is_sound &=
+            add_claim(subject, (SpClaimPlan){contract->name, contract->place, .contract = contract},
+                      contract->when, contract->value_name, contract->given, diags) &&
+            numbers_fit(subject, &SP_LAST(subject->claims), diags);
     }
     for (size_t i = 0; i < shader->read_count; i++) {
         const SpRead *read = &shader->reads[i];
-        SP_PUSH(subject->claims, (SpClaimPlan){read->name, read->place, .read = read,
-                                               .when = subject->family->valid});
+        is_sound &= add_claim(subject, (SpClaimPlan){read->name, read->place, .read = read},
+                              read->when, read->value ?: read->texture, read->given, diags);
+        if (read->value)
+            add_textures(checker, subject->family, &SP_LAST(subject->claims));
     }
-    return sp_resolve_names(subject, diags) && is_sound;
+    SpCheckResult requirements = {0};
+    for (size_t i = 0; i < shader->requirement_count; i++)
+        sp_note_derived(subject->family, shader->requirements[i], subject->family->arena,
+                        &requirements);
+    subject->shown.derived = requirements.derived;
+    return sp_plan_writer(checker, subject) && is_sound;
 }
 
-SpQuery sp_contract_query(const SpClaimPlan *claim, const SpPlacement *placement)
+static SpQuery query_about(unsigned claim, const SpWording *wording, size_t phrase)
 {
-    const SpContract *contract = claim->contract;
-    SpQuery query = {
-        .claim = contract->claim,
-        .slot = placement->slot,
-        .channels = sp_contract_channels(contract, placement->format),
-        .is_whole = !*contract->swizzle,
-        .name = claim->value_name ? claim->value_name : "",
-        .zero_bits = contract->zero_bits,
-    };
+    return (SpQuery){.claim = claim,
+                     .channels = SP_CHANNEL_LETTERS,
+                     .name = wording->phrases[phrase].text,
+                     .is_expression = wording->phrases[phrase].is_expression,
+                     .given =
+                         phrase == SP_PHRASE_VALUE ? wording->phrases[SP_PHRASE_GIVEN].spaced : "",
+                     .prelude = wording->prelude};
+}
+
+SpQuery sp_contract_query(const SpContract *contract, const SpWording *wording,
+                          const SpPlacement *placement)
+{
+    SpQuery query = query_about(contract->claim, wording, SP_PHRASE_VALUE);
+    query.slot = placement->slot;
+    query.channels = sp_contract_channels(contract, placement->format);
+    query.is_whole = !*contract->swizzle;
+    query.bit_mask = contract->bit_mask;
     for (size_t i = 0; query.channels[i]; i++) {
         query.numbers[i] = contract->numbers[contract->number_count > 1 ? i : 0];
-        if (contract->claim == SP_CLAIM_ZERO_BITS)
+        if (sp_claim_is_about_bits(contract->claim))
             query.bits[i] = placement->format->bits[sp_channel_index(query.channels[i])];
     }
     return query;
@@ -76,11 +157,25 @@ static void plan_contract(SpSubject *subject, SpClaimPlan *claim, SpCase whole,
         SpSet when = sp_and(subject->family->space, whole.when, placement->when);
         if (!when)
             continue;
-        SP_PUSH(claim->cases,
-                (SpCase){whole.class_index, placement, when, question->queries.count});
-        if (claim->contract->claim != SP_CLAIM_WRITTEN)
-            SP_PUSH(question->queries, sp_contract_query(claim, placement));
+        SP_PUSH(claim->cases, (SpCase){whole.class_index, placement, when, question->queries.count,
+                                       whole.wording});
+        if (claim->contract->claim != SP_CLAIM_WRITTEN || claim->contract->given)
+            SP_PUSH(question->queries,
+                    sp_contract_query(claim->contract, whole.wording, placement));
     }
+}
+
+/* A round trip's value is followed by the reader's textures, or by the writer's slots. */
+static void plan_read(SpClaimPlan *claim, SpCase whole, SpQuestion *question)
+{
+    SP_PUSH(claim->cases, whole);
+    SP_PUSH(question->queries, query_about(claim->read->value ? SP_QUERY_VALUE : SP_QUERY_READ,
+                                           whole.wording, SP_PHRASE_VALUE));
+    for (size_t i = SP_PHRASE_TEXTURES; i < claim->texts.count; i++)
+        SP_PUSH(question->queries, query_about(SP_QUERY_TEXTURE, whole.wording, i));
+    for (uint32_t slot = 0; claim->is_writer_half && slot < SP_MAX_SLOTS; slot++)
+        SP_PUSH(question->queries, (SpQuery){SP_QUERY_STORED, slot, SP_CHANNEL_LETTERS, .name = "",
+                                             .given = "", .prelude = ""});
 }
 
 const char *sp_plan_class(SpSubject *subject, size_t class_index)
@@ -88,16 +183,14 @@ const char *sp_plan_class(SpSubject *subject, size_t class_index)
     SpSet members = subject->shown.slice->classes.items[class_index].when;
     SpQuestion question = {0};
     SP_EACH (claim, subject->claims) {
-        SpCase whole = {.class_index = class_index,
-                        .when = sp_and(subject->family->space, members, claim->when),
-                        .answer = question.queries.count};
-        if (whole.when && claim->contract) {
-            plan_contract(subject, claim, whole, &question);
-        } else if (whole.when) {
-            SP_PUSH(claim->cases, whole);
-            SP_PUSH(question.queries, (SpQuery){.claim = SP_QUERY_READ,
-                                                .channels = SP_CHANNEL_LETTERS,
-                                                .name = claim->value_name});
+        SP_EACH (wording, claim->wordings) {
+            SpCase whole = {class_index, NULL,
+                            sp_and(subject->family->space, members, wording->when),
+                            question.queries.count, wording};
+            if (whole.when && !wording->obstacle && claim->contract)
+                plan_contract(subject, claim, whole, &question);
+            else if (whole.when && !wording->obstacle)
+                plan_read(claim, whole, &question);
         }
     }
     SpBuf text = {0};

@@ -5,6 +5,7 @@
  * also those that --only or --sample left out. So more of the writer is compiled while doubt
  * remains: first a sample, which is enough for a sound read of a huge family, and then the rest. */
 #include "check/state.h"
+#include "cond/formula.h"
 
 #include <string.h>
 
@@ -26,6 +27,12 @@ typedef struct {
 } Evidence;
 
 typedef struct {
+    const SpSubject *writer;
+    SpSet unwritten;
+    unsigned channel;
+} Omission;
+
+typedef struct {
     SpChecker *checker;
     SpSubject *reader;
     const SpClaimPlan *claim;
@@ -34,6 +41,7 @@ typedef struct {
     Evidence evidence[4];
     SpSet paired, has_target, uncompiled; /* as in Evidence */
     bool has_seen_all;                    /* of the pairs of the permutations in doubt */
+    SP_VEC(Omission) omissions;
 } Reading;
 
 static void add_readers(const Reading *reading, const SpSubject *writer, SpSet writers, SpSet *to)
@@ -62,14 +70,15 @@ static void add_constant(const Reading *reading, Evidence *evidence, const Holdi
 }
 
 static void hear_channel(Reading *reading, const SpSubject *writer, const SpPlacement *placement,
-                         unsigned channel)
+                         SpSet wanted, unsigned channel)
 {
     SpSpace *space = writer->family->space;
     const SpSlice *slice = writer->shown.slice;
     Evidence *evidence = &reading->evidence[channel];
     SpSet varies = SP_NONE, unclear = SP_NONE, unwritten = SP_NONE;
     for (size_t i = 0; i < slice->classes.count; i++) {
-        SpSet when = sp_and(space, slice->classes.items[i].when, placement->when);
+        SpSet when =
+            sp_and(space, slice->classes.items[i].when, sp_and(space, wanted, placement->when));
         const SpFacts *facts = writer->facts[i];
         if (!when || !facts)
             continue;
@@ -81,29 +90,35 @@ static void hear_channel(Reading *reading, const SpSubject *writer, const SpPlac
             unwritten = sp_or(space, unwritten, when);
         else if (held->kind == SP_HOLDS_CONSTANT)
             add_constant(reading, evidence,
-                         &(Holding){held->constant, SP_NONE, writer, {i, placement, when, 0}});
+                         &(Holding){held->constant, SP_NONE, writer, {i, placement, .when = when}});
         else
             varies = sp_or(space, varies, when);
     }
     add_readers(reading, writer, varies, &evidence->informs);
     add_readers(reading, writer, unclear, &evidence->unclear);
     add_readers(reading, writer, unwritten, &evidence->unwritten);
+    SP_PUSH(reading->omissions, (Omission){writer, unwritten, channel});
 }
 
 static void hear(Reading *reading, const SpSubject *writer)
 {
-    const SpFamily *family = writer->family;
-    if (family->shader != reading->writer)
+    SpFamily *family = writer->family;
+    SpSet wanted;
+    if (family->shader != reading->writer ||
+        !sp_family_condition(family, reading->claim->read->writer_when, &wanted,
+                             reading->checker->diags))
         return;
     reading->has_seen_all |= family->selected == family->valid;
-    add_readers(reading, writer, family->valid, &reading->paired);
-    add_readers(reading, writer, writer->uncompiled, &reading->uncompiled);
+    add_readers(reading, writer, wanted, &reading->paired);
+    add_readers(reading, writer, sp_and(family->space, wanted, writer->uncompiled),
+                &reading->uncompiled);
     SP_EACH (placement, writer->shown.placements) {
         if (placement->target != reading->claim->read->target || placement->slot == SP_MAX_SLOTS)
             continue;
-        add_readers(reading, writer, placement->when, &reading->has_target);
+        add_readers(reading, writer, sp_and(family->space, wanted, placement->when),
+                    &reading->has_target);
         for (unsigned channel = 0; channel < placement->format->channel_count; channel++)
-            hear_channel(reading, writer, placement, channel);
+            hear_channel(reading, writer, placement, wanted, channel);
     }
 }
 
@@ -123,7 +138,7 @@ static void compile_more_of_writer(Reading *reading, uint64_t sample)
 {
     SpChecker *checker = reading->checker;
     SpSet doubted = find_doubted(reading);
-    if (!doubted || reading->has_seen_all)
+    if (!doubted || reading->has_seen_all || sp_diags_have_setup_error(checker->diags))
         return;
     SpFamily *family = sp_family_open(sp_families_sources(checker->families), reading->writer, NULL,
                                       checker->diags);
@@ -152,17 +167,16 @@ static SpVerdict independence(const Reading *reading, const SpCase *case_, unsig
     return answer->name_state == SP_NAME_ABSENT ? SP_PROVED : SP_UNKNOWN;
 }
 
-/* The first place that reads from the texture; failing that, the last that names it. */
-static uint32_t find_read(const Reading *reading, size_t class_index)
+SpPlace sp_read_place(const SpSubject *reader, const SpCase *case_, SpSet when, const char *texture)
 {
-    const SpSlice *slice = reading->reader->shown.slice;
-    const char *name = reading->claim->value_name;
-    SpAtom texture = sp_atom_n(slice->family->atoms, name, strcspn(name, ".["));
+    const SpSlice *slice = reader->shown.slice;
+    size_t class_index = case_->class_index;
+    SpAtom root = sp_atom_n(slice->family->atoms, texture, strcspn(texture, ".["));
     SpTokens tokens = {0};
     sp_class_tokens(slice, &slice->classes.items[class_index], &tokens);
     uint32_t position = 0;
     for (uint32_t i = 0; i + 1 < tokens.count; i++) {
-        if (tokens.items[i].text != texture)
+        if (tokens.items[i].text != root)
             continue;
         bool is_declaration = !position;
         position = i + 1;
@@ -171,7 +185,7 @@ static uint32_t find_read(const Reading *reading, size_t class_index)
             break;
     }
     SP_VEC_FREE(tokens);
-    return position;
+    return sp_member_place(reader, class_index, position, when);
 }
 
 /* A part of the doubted permutations of one class, and what the writer does with the channel. */
@@ -193,12 +207,13 @@ static void bring(const Reading *reading, Charge *charge, SpSet where, SpVerdict
     charge->left = sp_minus(family->space, charge->left, when);
     size_t class_index = charge->case_->class_index;
     bool is_sure = independence(reading, charge->case_, charge->channel) == SP_VIOLATED;
-    SpDiag *diag = sp_find_at(
-        charge->findings, is_sure ? verdict : SP_UNKNOWN, when,
-        sp_member_place(reader, class_index, find_read(reading, class_index), when),
-        sp_arena_printf(family->arena, "the output %s on %s.%c, %s",
-                        is_sure ? "depends" : "may depend", reading->claim->read->target->name,
-                        SP_CHANNEL_LETTERS[charge->channel], what));
+    SpDiag *diag = sp_find_at(charge->findings, is_sure ? verdict : SP_UNKNOWN, when,
+                              sp_read_place(reader, charge->case_, when,
+                                            charge->case_->wording->phrases[SP_PHRASE_VALUE].text),
+                              sp_arena_printf(family->arena, "the output %s on %s.%c, %s",
+                                              is_sure ? "depends" : "may depend",
+                                              reading->claim->read->target->name,
+                                              SP_CHANNEL_LETTERS[charge->channel], what));
     if (diag && !is_sure) {
         const SpFacts *facts = reader->facts[class_index];
         const SpAnswer *answer = *facts->obstacle ? NULL : &facts->answers[charge->case_->answer];
@@ -259,10 +274,48 @@ static void charge_channel(const Reading *reading, Charge *charge)
           sp_arena_printf(arena, "but the layout of '%s' lacks that target", writer), NULL);
 }
 
+/* One writer with data is enough to pass, so those that leave garbage get a warning. */
+static void warn_of_garbage(const Reading *reading, SpFindings *findings)
+{
+    SpSpace *space = reading->reader->family->space;
+    const SpFamily *writer = NULL;
+    SpSet readers = SP_NONE, writers = SP_NONE;
+    char letters[5] = "";
+    SP_EACH (omission, reading->omissions) {
+        const SpFamily *family = omission->writer->family;
+        SpSet passed = sp_and(space, reading->may_depend[omission->channel],
+                              reading->evidence[omission->channel].informs);
+        SpSet own = sp_and(family->space, omission->unwritten,
+                           sp_set_transfer(space, passed, family->space));
+        if (!own || (writer && writer != family))
+            continue;
+        writer = family;
+        writers = sp_or(family->space, writers, own);
+        readers = sp_or(space, readers,
+                        sp_and(space, passed, sp_set_transfer(family->space, own, space)));
+        if (!strchr(letters, SP_CHANNEL_LETTERS[omission->channel]))
+            letters[strlen(letters)] = SP_CHANNEL_LETTERS[omission->channel];
+    }
+    const SpRead *read = reading->claim->read;
+    SpDiag *diag =
+        writer ? sp_fault(&findings->warnings, space, readers, SP_WARNING, read->place,
+                          "the output depends on %s.%s, which '%s' leaves unwritten when %s",
+                          read->target->name, letters, read->writer,
+                          sp_set_formula(writer->space, writers, writer->selected, writer->arena))
+               : NULL;
+    if (diag)
+        sp_diag_note(&findings->warnings.diags, diag, read->place,
+                     "if this pass skips those pixels, leave them out with \"writer_when\"");
+}
+
 void sp_judge_read(SpChecker *checker, SpSubject *reader, const SpClaimPlan *claim)
 {
     SpFamily *family = reader->family;
     const SpRead *read = claim->read;
+    if (read->value) {
+        sp_judge_round_trip(checker, reader, claim);
+        return;
+    }
     Reading reading = {checker, reader, claim,
                        .writer =
                            sp_manifest_shader(checker->manifest, read->writer, checker->diags)};
@@ -290,12 +343,12 @@ void sp_judge_read(SpChecker *checker, SpSubject *reader, const SpClaimPlan *cla
         }
         SP_VEC_FREE(reading.evidence[channel].constants);
     }
-    SpCheckResult result = {
-        .name = claim->name,
-        .read = read,
-        .claim = sp_arena_printf(family->arena, "%s is read only where %s writes data to %s",
-                                 read->texture, read->writer, read->target->name),
-        .checked = family->selected,
-    };
+    warn_of_garbage(&reading, &findings);
+    SP_VEC_FREE(reading.omissions);
+    SpCheckResult result = sp_start_result(reader, claim);
+    result.claim =
+        sp_arena_printf(family->arena, "what is read of %s has data in some permutation of %s",
+                        read->target->name, read->writer);
+    sp_find_obstacles(&findings, claim, result.claim);
     sp_conclude(&findings, result, claim->place, checker->diags);
 }

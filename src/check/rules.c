@@ -147,8 +147,10 @@ void sp_judge_layout(SpSubject *subject, SpDiags *diags)
         if (subject->facts[i])
             judge_class(findings, i);
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-        SpCheckResult result = {
-            .name = rules[rule].name, .claim = rules[rule].claim, .checked = family->selected};
+        SpCheckResult result = {.name = rules[rule].name,
+                                .claim = rules[rule].claim,
+                                .checked = family->selected,
+                                .is_complete = family->selected == family->valid};
         if (findings[rule].reaches.count)
             sp_conclude(&findings[rule], result, family->shader->layout->place, diags);
         else

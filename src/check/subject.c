@@ -18,6 +18,7 @@ void sp_subject_free(SpSubject *subject)
     SP_VEC_FREE(subject->shown.placements);
     SP_VEC_FREE(subject->shown.results);
     SP_VEC_FREE(subject->shown.contents);
+    SP_VEC_FREE(subject->shown.inputs);
     sp_diags_free(&subject->failures);
     free(subject);
 }
@@ -62,7 +63,8 @@ static bool prepare_writer(void *context, SpBatch *batch)
     SpChecker *checker = context;
     SpSubject *writer = sp_subject_new(batch->slice);
     SP_PUSH(checker->extra_writers, writer);
-    if (!sp_place_targets(writer->family, &writer->shown.placements, checker->diags))
+    if (!sp_place_targets(writer->family, &writer->shown.placements, checker->diags) ||
+        !sp_plan_writer(checker, writer))
         return false;
     sp_subject_ask(writer, batch);
     return true;

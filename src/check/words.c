@@ -111,7 +111,8 @@ static const char *value_words(SpArena *arena, const SpContract *contract, unsig
 {
     const char *name = contract->value_name, *texts[4];
     size_t swizzle = name ? swizzle_length(name) : 0, used = 0;
-    if (name && (picked == (1U << count) - 1 || swizzle == 1))
+    if (name &&
+        (picked == (1U << count) - 1 || swizzle == 1 || name[strspn(name, SP_NAME_LETTERS ".:[]")]))
         return name;
     for (size_t i = 0; i < count; i++) {
         if (!(picked >> i & 1))
@@ -142,7 +143,7 @@ static const char *bit_words(SpArena *arena, uint32_t bits)
     return sp_buf_finish(&out, arena);
 }
 
-const char *sp_contract_words(SpArena *arena, const SpContract *contract)
+static const char *claim_words(SpArena *arena, const SpContract *contract)
 {
     const char *target = sp_arena_printf(arena, "%s%s%s", contract->target->name,
                                          *contract->swizzle ? "." : "", contract->swizzle);
@@ -154,13 +155,21 @@ const char *sp_contract_words(SpArena *arena, const SpContract *contract)
         return sp_arena_printf(arena, "%s equals %s", target,
                                value_words(arena, contract, (1U << count) - 1, count));
     case SP_CLAIM_FROM:
-        return sp_arena_printf(arena, "%s depends on %s", target, contract->value_name);
+        return sp_arena_printf(arena, "%s depends on %s for some inputs", target,
+                               contract->value_name);
     case SP_CLAIM_NOT_FROM:
         return sp_arena_printf(arena, "%s does not depend on %s", target, contract->value_name);
     default:
-        return sp_arena_printf(arena, "%s has 0 in %s", target,
-                               bit_words(arena, contract->zero_bits));
+        return sp_arena_printf(arena, "%s has %d in %s", target,
+                               contract->claim == SP_CLAIM_ONE_BITS,
+                               bit_words(arena, contract->bit_mask));
     }
+}
+
+const char *sp_contract_words(SpArena *arena, const SpContract *contract)
+{
+    const char *words = claim_words(arena, contract);
+    return contract->given ? sp_arena_printf(arena, "%s, given %s", words, contract->given) : words;
 }
 
 const char *sp_contract_expectation(SpArena *arena, const SpContract *contract,
@@ -180,6 +189,7 @@ const char *sp_contract_expectation(SpArena *arena, const SpContract *contract,
     case SP_CLAIM_NOT_FROM:
         return sp_arena_printf(arena, "a value that does not depend on %s", contract->value_name);
     default:
-        return sp_arena_printf(arena, "0 in %s", bit_words(arena, contract->zero_bits));
+        return sp_arena_printf(arena, "%d in %s", contract->claim == SP_CLAIM_ONE_BITS,
+                               bit_words(arena, contract->bit_mask));
     }
 }

@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "check/check.h"
+#include "check/suggest.h"
 #include "cli/document.h"
 #include "cli/print.h"
 
@@ -45,8 +45,22 @@ static bool is_skipped(const SpCheckResult *result)
     return result->verdict == SP_PROVED && !result->checked_count;
 }
 
+static void add_note_row(SpCall *call, const char *name, const char *key, const SpStrings *macros,
+                         Table *table)
+{
+    SpBuf text = {0};
+    sp_buf_printf(&text, "%s rests on ", key);
+    SP_EACH (macro, *macros)
+        sp_buf_printf(&text, "%s, ", *macro);
+    sp_buf_puts(&text, "which the source defines");
+    if (macros->count)
+        SP_PUSH(*table, (Row){{"note", name, sp_buf_finish(&text, call->arena)}});
+    sp_buf_free(&text);
+}
+
 static void add_result_rows(SpCall *call, const SpShaderCheck *shader, Table *table)
 {
+    bool is_sample = shader->slice->family->is_sample;
     SP_EACH (result, shader->results) {
         SpBuf text = {0};
         sp_buf_printf(&text, "%s  (", result->claim);
@@ -54,11 +68,19 @@ static void add_result_rows(SpCall *call, const SpShaderCheck *shader, Table *ta
             sp_buf_count(&text, result->failing_count);
             sp_buf_puts(&text, " of ");
         }
-        sp_add_quantity(&text, result->checked_count, "permutation");
+        sp_add_quantity(&text, result->checked_count,
+                        is_sample ? "sampled permutation" : "permutation");
+        if (result->unreached_count) {
+            sp_buf_puts(&text, "; no pixel meets 'given' in ");
+            sp_buf_count(&text, result->unreached_count);
+        }
         sp_buf_putc(&text, ')');
         SP_PUSH(*table, (Row){{is_skipped(result) ? "skipped" : sp_verdict_names[result->verdict],
                                result->name, sp_buf_finish(&text, call->arena)}});
+        add_note_row(call, result->name, "its condition", &result->derived, table);
     }
+    if (shader->results.count)
+        add_note_row(call, "require", "which permutations are valid", &shader->derived, table);
 }
 
 /* Channels that hold components of one value under one condition share a row. */
@@ -86,8 +108,11 @@ static void add_content_rows(SpCall *call, const SpShaderCheck *shader, Table *t
             }
         }
         SpBuf condition = {0};
-        sp_add_condition(&condition, first->condition, first->count,
-                         sp_set_count(family->space, family->selected));
+        sp_add_finding_condition(&condition,
+                                 &(SpDiag){.condition = first->condition,
+                                           .count = first->count,
+                                           .total = sp_set_count(family->space, family->selected),
+                                           .is_sample = family->is_sample});
         SP_PUSH(*table, (Row){{sp_arena_printf(call->arena, "%s.%s", first->target->name, letters),
                                joined, sp_buf_finish(&condition, call->arena)}});
     }
@@ -125,6 +150,11 @@ static void document_result(SpCall *call, cJSON *list, const SpShaderCheck *shad
     sp_json_add_string(object, "claim", result->claim);
     sp_json_add_string(object, "verdict", sp_verdict_names[result->verdict]);
     sp_json_add_string(object, "method", sp_method_names[result->method]);
+    cJSON_AddBoolToObject(object, "complete", result->is_complete);
+    cJSON *derived = cJSON_AddArrayToObject(object, "derived_macros");
+    SP_EACH (macro, result->derived)
+        sp_json_add_string(derived, NULL, *macro);
+    sp_json_add_count(object, "unreached", result->unreached_count);
     sp_json_add_count(object, "checked", result->checked_count);
     sp_json_add_count(object, "failing", result->failing_count);
     sp_json_add_count(object, "unknown", result->unknown_count);
@@ -186,8 +216,10 @@ static void summarise(SpCall *call, const SpCheck *check)
 {
     size_t verdicts[3] = {0}, skipped = 0;
     uint64_t permutations = 0;
+    bool is_sample = false;
     SP_EACH (shader, check->shaders) {
         SpFamily *family = (*shader)->slice->family;
+        is_sample |= family->is_sample;
         permutations += sp_set_count(family->space, family->selected);
         SP_EACH (result, (*shader)->results)
             ++*(is_skipped(result) ? &skipped : &verdicts[result->verdict]);
@@ -201,7 +233,7 @@ static void summarise(SpCall *call, const SpCheck *check)
         sp_buf_truncate(&line, 0);
         sp_buf_puts(&line, "no contracts; the outputs fit the layout");
     }
-    sp_buf_puts(&line, ", in ");
+    sp_buf_puts(&line, is_sample ? ", in a sample of " : ", in ");
     sp_add_quantity(&line, permutations, "permutation");
     sp_buf_puts(&line, " of ");
     sp_add_quantity(&line, check->shaders.count, "shader");
@@ -216,6 +248,35 @@ static SpMethod chosen_method(SpCall *call)
                 : SP_METHOD_EITHER;
 }
 
+/* A contract on each line, as manifests have them. */
+static void print_suggestions(SpCall *call, const cJSON *shaders)
+{
+    SpBuf out = {0};
+    sp_buf_puts(&out, "{\"shaders\": [");
+    for (const cJSON *shader = shaders->child; shader; shader = shader->next) {
+        char *name = cJSON_PrintUnformatted(sp_json_get(shader, "name"));
+        sp_buf_printf(&out, "\n  {\"name\": %s, \"contracts\": [", name);
+        cJSON_free(name);
+        for (const cJSON *item = sp_json_get(shader, "contracts")->child; item; item = item->next) {
+            char *line = cJSON_PrintUnformatted(item);
+            sp_buf_printf(&out, "\n    %s%s", line, item->next ? "," : "");
+            cJSON_free(line);
+        }
+        sp_buf_puts(&out, shader->next ? "\n  ]}," : "\n  ]}");
+    }
+    sp_buf_puts(&out, "\n]}\n");
+    sp_print(call, &out);
+    sp_buf_free(&out);
+}
+
+static void suggest(SpCall *call, const SpManifest *manifest, const SpCheckOptions *options)
+{
+    cJSON *shaders = cJSON_AddArrayToObject(call->json, "shaders");
+    sp_suggest_contracts(manifest, options, shaders, &call->diags);
+    if (!call->wants_json && !sp_diags_have_setup_error(&call->diags))
+        print_suggestions(call, shaders);
+}
+
 static void run(SpCall *call)
 {
     SpCheckOptions options = {.method = chosen_method(call),
@@ -224,7 +285,9 @@ static void run(SpCall *call)
                               .compiling = sp_call_compiler_options(call),
                               .lists_contents = sp_flag(call, "--show")};
     const SpManifest *manifest = sp_call_manifest(call);
-    if (!manifest)
+    if (manifest && sp_flag(call, "--suggest"))
+        suggest(call, manifest, &options);
+    if (!manifest || sp_flag(call, "--suggest"))
         return;
     SpCheck *check = sp_check(manifest, &options, &call->diags);
     document(call, check);
@@ -245,6 +308,8 @@ static void run(SpCall *call)
 
 static const SpFlag flags[] = {
     {"--show", .help = "also print what each channel holds, and under which condition"},
+    {"--suggest",
+     .help = "print the contracts that hold now, as JSON to paste, and check nothing else"},
     {"--method", .value = "modules|family",
      .help = "compile every distinct source, or follow the whole family at once; by default the "
              "former up to --max-variants"},
@@ -263,6 +328,7 @@ const SpCommand sp_command_check = {
               sp_ci_flags, sp_json_flags},
     .examples = {{"Prove the contracts", "shaders.json"},
                  {"See what each channel holds", "shaders.json --shader BasePass --show"},
+                 {"Lock the G-buffer as it is", "shaders.json --suggest"},
                  {"Report to a CI service", "shaders.json --junit check.xml --sarif check.sarif"}},
     .run = run,
 };

@@ -59,6 +59,14 @@ void sp_add_quantity(SpBuf *out, uint64_t count, const char *noun)
 
 void sp_add_condition(SpBuf *out, const char *condition, uint64_t count, uint64_t total)
 {
+    sp_add_finding_condition(out,
+                             &(SpDiag){.condition = condition, .count = count, .total = total});
+}
+
+void sp_add_finding_condition(SpBuf *out, const SpDiag *diag)
+{
+    const char *condition = diag->condition;
+    sp_buf_puts(out, diag->is_sample ? "seen " : "");
     if (strcmp(condition, "1") == 0) {
         sp_buf_puts(out, "always");
     } else {
@@ -72,9 +80,9 @@ void sp_add_condition(SpBuf *out, const char *condition, uint64_t count, uint64_
         }
     }
     sp_buf_puts(out, "  (");
-    sp_buf_count(out, count);
+    sp_buf_count(out, diag->count);
     sp_buf_puts(out, " of ");
-    sp_add_quantity(out, total, "permutation");
+    sp_add_quantity(out, diag->total, diag->is_sample ? "sampled permutation" : "permutation");
     sp_buf_putc(out, ')');
 }
 
@@ -127,7 +135,7 @@ static void add_diag(SpCall *call, SpBuf *out, size_t number, const size_t *next
             sp_add_printable(out, alike->shader);
             sp_buf_puts(out, ": ");
         }
-        sp_add_condition(out, alike->condition, alike->count, alike->total);
+        sp_add_finding_condition(out, alike);
         sp_buf_putc(out, '\n');
     } while ((at = next_alike[at]));
     const char *command = sp_reproducing_command(call, diag);

@@ -19,6 +19,8 @@ void sp_add_printable(SpBuf *out, const char *text);
 void sp_add_quantity(SpBuf *out, uint64_t count, const char *noun);
 /* Appends "when CONDITION  (96 of 1,440 permutations)", or "always" and the counts. */
 void sp_add_condition(SpBuf *out, const char *condition, uint64_t count, uint64_t total);
+/* The same for a diagnostic that has a condition; that of a sample is only "seen when". */
+void sp_add_finding_condition(SpBuf *out, const SpDiag *diag);
 
 /* Whether the descriptor is a terminal that understands escape sequences. */
 bool sp_is_terminal(SpOsFile stream);

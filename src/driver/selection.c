@@ -210,7 +210,9 @@ static SpFamily *open_chosen(SpFamilies *families, const Chosen *chosen, SpDiags
         narrow_to(families, family, &(SpListed){.point = chosen->picked}, 1, diags);
     if (selection->used_path)
         narrow_to(families, family, chosen->listed.items, chosen->listed.count, diags);
-    if (selection->sample)
+    family->is_sample =
+        selection->sample && sp_set_count(family->space, family->selected) > selection->sample;
+    if (family->is_sample)
         family->selected =
             sp_set_sample(family->space, family->selected, selection->sample, SAMPLE_SEED);
     if (!sp_space_overflowed(family->space))

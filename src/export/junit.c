@@ -79,9 +79,9 @@ static void add_diag(Suite *suite, const SpDiag *diag)
     for (const SpNote *note = diag->notes; note; note = note->next)
         add_line(suite, out, note->place, "note", note->text);
     if (diag->condition)
-        sp_buf_printf(out, "  when %s  (%llu of %llu permutations)\n",
-                      as_xml_text(suite->arena, diag->condition), (unsigned long long)diag->count,
-                      (unsigned long long)diag->total);
+        sp_buf_printf(out, "  %swhen %s  (%llu of %llu permutations)\n",
+                      diag->is_sample ? "seen " : "", as_xml_text(suite->arena, diag->condition),
+                      (unsigned long long)diag->count, (unsigned long long)diag->total);
 }
 
 static void set_text(Suite *suite, mxml_node_t *element, const char *name, const char *text)

@@ -70,10 +70,11 @@ static void add_message(Log *log, cJSON *result, const SpDiag *diag)
             sp_buf_printf(&text, "\n%s", sp_as_utf8(log->arena, note->text));
     if (diag->condition) {
         bool always = strcmp(diag->condition, "1") == 0;
-        sp_buf_printf(&text, "\n%s%s%s%s (%llu of %llu permutations)",
+        sp_buf_printf(&text, "\n%s%s%s%s%s (%llu of %llu permutations)",
                       diag->shader ? diag->shader : "", diag->shader ? ": " : "",
-                      always ? "always" : "when ", always ? "" : diag->condition,
-                      (unsigned long long)diag->count, (unsigned long long)diag->total);
+                      diag->is_sample ? "seen " : "", always ? "always" : "when ",
+                      always ? "" : diag->condition, (unsigned long long)diag->count,
+                      (unsigned long long)diag->total);
     }
     add_text(result, "message", sp_buf_text(&text));
     sp_buf_free(&text);

@@ -111,7 +111,7 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
     function->is_in_namespace = home != c->global;
     function->result.qualifiers = specifiers.qualifiers;
     function->result.attributes = specifiers.attributes;
-    for (const HlslScope *scope = home; scope; scope = scope->parent)
+    for (const HlslScope *scope = home; scope->parent; scope = scope->parent)
         function->is_instance |= scope->kind == SCOPE_TEMPLATE;
     while (home->kind == SCOPE_TEMPLATE)
         home = home->parent;

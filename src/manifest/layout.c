@@ -15,11 +15,16 @@ static const char *const depth_keys[] = {"format", NULL};
 static const char *const choice_keys[] = {"when", "format", NULL};
 static const char *const target_keys[] = {"name", "format", "when", NULL};
 static const char *const contract_keys[] = {"name", "when", "given", "target", NULL};
-static const char *const claim_keys[] = {
-    [SP_CLAIM_WRITTEN] = "written",   [SP_CLAIM_EQUALS] = "equals",       [SP_CLAIM_FROM] = "from",
-    [SP_CLAIM_NOT_FROM] = "not_from", [SP_CLAIM_ZERO_BITS] = "zero_bits", [SP_CLAIM_ONE_BITS] = "one_bits", NULL};
-static const char *const read_keys[] = {"name", "texture", "target", "writer", "when", NULL};
-static const char *const round_trip_keys[] = {"value", "equals", "given", "writer_given", "writer_when", NULL};
+static const char *const claim_keys[] = {[SP_CLAIM_WRITTEN] = "written",
+                                         [SP_CLAIM_EQUALS] = "equals",
+                                         [SP_CLAIM_FROM] = "from",
+                                         [SP_CLAIM_NOT_FROM] = "not_from",
+                                         [SP_CLAIM_ZERO_BITS] = "zero_bits",
+                                         [SP_CLAIM_ONE_BITS] = "one_bits",
+                                         NULL};
+static const char *const read_keys[] = {"name", "texture",     "target", "writer",
+                                        "when", "writer_when", NULL};
+static const char *const round_trip_keys[] = {"value", "equals", "given", "writer_given", NULL};
 
 /* Layouts */
 
@@ -174,9 +179,10 @@ static void read_numbers(SpField field, SpContract *contract)
         if (cJSON_IsNumber(number) && isfinite(number->valuedouble))
             contract->numbers[i] = number->valuedouble;
         else
-            sp_field_mismatch(list.items[i], cJSON_IsArray(field.json)
-                                                 ? "a number"
-                                                 : "a number, a list of numbers, a name or an expression");
+            sp_field_mismatch(list.items[i],
+                              cJSON_IsArray(field.json)
+                                  ? "a number"
+                                  : "a number, a list of numbers, a name or an expression");
     }
     contract->number_count = list.count;
     size_t channels = strlen(contract->swizzle);
@@ -212,7 +218,8 @@ static void read_claim(SpField object, bool keys_are_known, SpContract *contract
     if (!claim.json) {
         if (keys_are_known)
             sp_field_error(
-                object, "a contract needs a claim: written, equals, from, not_from, zero_bits or one_bits");
+                object,
+                "a contract needs a claim: written, equals, from, not_from, zero_bits or one_bits");
     } else if (contract->claim == SP_CLAIM_WRITTEN) {
         contract->written = sp_field_bool(claim, true);
     } else if (sp_claim_is_about_bits(contract->claim)) {
@@ -280,7 +287,6 @@ static void read_round_trip(SpField object, SpRead *read)
     read->equals = read_trip_equals(sp_field_required(object, "equals"));
     read->given = sp_field_text(sp_field(object, "given"));
     read->writer_given = sp_field_text(sp_field(object, "writer_given"));
-    read->writer_when = sp_field_condition(sp_field(object, "writer_when"));
 }
 
 static SpRead read_texture_read(SpField object, const SpManifest *manifest, SpMap *names)
@@ -299,6 +305,7 @@ static SpRead read_texture_read(SpField object, const SpManifest *manifest, SpMa
     read.target =
         find_target(target_field, sp_field_text(target_field), writer ? writer->layout : NULL);
     read.when = sp_field_condition(sp_field(object, "when"));
+    read.writer_when = sp_field_condition(sp_field(object, "writer_when"));
     read_round_trip(object, &read);
     return read;
 }

@@ -95,11 +95,10 @@ typedef struct {
     const char *texture;
     const char *writer;           /* a shader of this manifest */
     const SpRenderTarget *target; /* in the writer's layout */
-    SpCondition when;
+    SpCondition when, writer_when;
     /* A round trip has `value` and `equals`, and may have the rest. Otherwise all are NULL. */
     const char *value, *given;         /* in the reader's names */
     const char *equals, *writer_given; /* in the writer's */
-    SpCondition writer_when;
     SpPlace place;
 } SpRead;
 

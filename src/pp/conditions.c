@@ -202,6 +202,60 @@ SpSet sp_family_values(SpFamily *family, const char *expression, SpSet within, S
     return failed;
 }
 
+void sp_family_lex(SpFamily *family, const char *text, SpTokens *out)
+{
+    SpToken at = sp_pp_token_at(family->state, SP_NOWHERE, SP_ALL);
+    sp_lex_at(family->atoms, &at, text, out);
+}
+
+void sp_family_expand(SpFamily *family, const char *text, SpSet within, SpTokens *out)
+{
+    SpPreprocessor *pp = family->state;
+    Aside aside;
+    step_aside(pp, &aside);
+    SpToken at = sp_pp_token_at(pp, SP_NOWHERE, within);
+    SpTokens tokens = {0};
+    if (within)
+        sp_lex_at(pp->atoms, &at, text, &tokens);
+    sp_expand(pp, &tokens, false, out);
+    SP_VEC_FREE(tokens);
+    step_back(pp, &aside);
+}
+
+/* An axis's macro that the source sets to 0 where the manifest left it out derives from nothing. */
+static bool is_default_of_axis(SpFamily *family, const SpMeaning *meaning)
+{
+    const SpDefinition *definition = meaning->definition;
+    const char *macro = sp_pp_text(family->state, &definition->name);
+    SpSet given = SP_NONE;
+    for (size_t axis = 0; axis < family->shader->axis_count; axis++)
+        for (size_t i = 0; i < family->shader->axes[axis].value_count; i++)
+            if (!strcmp(family->shader->axes[axis].values[i].macro ?: "", macro))
+                given = sp_or(family->space, given, sp_set_value(family->space, axis, i));
+    return given && !sp_set_meets(family->space, given, meaning->when) &&
+           definition->body_count == 1 && definition->body->text == SP_ATOM_ZERO;
+}
+
+void sp_family_derived_macros(SpFamily *family, const char *condition, SpStrings *out)
+{
+    SpTokens tokens = {0};
+    sp_family_lex(family, condition ?: "", &tokens);
+    for (size_t i = 0; i < tokens.count; i++) {
+        const SpToken *token = &tokens.items[i];
+        const SpMacro *macro = sp_macro_find(family->state, token->text);
+        if (!macro || (i + 2 < tokens.count && compares_axis(family->state, token)))
+            continue;
+        bool is_derived = false;
+        SP_EACH (meaning, macro->meanings)
+            is_derived |= meaning->definition->origin == SP_FROM_SOURCE &&
+                          sp_set_meets(family->space, meaning->when, family->valid) &&
+                          !is_default_of_axis(family, meaning);
+        if (is_derived)
+            SP_PUSH(*out, sp_atom_text(family->atoms, token->text));
+    }
+    SP_VEC_FREE(tokens);
+}
+
 bool sp_family_spellings(SpFamily *family, const char *text, SpSpellings *out)
 {
     SpPreprocessor *pp = family->state;

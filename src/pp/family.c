@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cond/formula.h"
 #include "cond/point.h"
+#include "cond/sample.h"
 #include "pp/axis_order.h"
 
 #include <string.h>
@@ -203,10 +204,15 @@ void sp_family_free(SpFamily *family)
     sp_arena_free(family->arena);
 }
 
-/* A sample is scattered points, which no short formula covers. Then the condition only tells the
- * permutations of the sample apart. */
+/* A sample or a list is scattered points, which no short formula covers. Then the condition only
+ * tells those apart. */
 static const char *describe_set(SpFamily *family, SpSet when, SpArena *arena)
 {
+    if (family->is_sample) {
+        SpSet care = family->selected;
+        sp_sample_widen(family->space, &when, &care);
+        return sp_set_formula(family->space, when, care, arena);
+    }
     SpSet left_out = sp_minus(family->space, family->state->asked, family->selected);
     const char *formula = sp_set_formula(family->space, when, family->valid, arena);
     if (!left_out || strlen(formula) <= LONGEST_READABLE_FORMULA)
@@ -224,6 +230,7 @@ void sp_family_describe(SpFamily *family, SpSet when, SpDiags *diags, SpDiag *di
     diag->condition = describe_set(family, when, arena);
     diag->count = sp_set_count(family->space, when);
     diag->total = sp_set_count(family->space, family->selected);
+    diag->is_sample = family->is_sample;
 
     SpChoice *point = SP_NEW(arena, SpChoice, shader->axis_count);
     SpDefine *example = SP_NEW(arena, SpDefine, shader->axis_count);

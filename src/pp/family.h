@@ -36,6 +36,7 @@ typedef struct {
 
     SpSet valid;    /* every `require` holds; empty only for an invalid `point` */
     SpSet selected; /* valid, and within `only`; the caller may narrow it further */
+    bool is_sample; /* `selected` was drawn at random, and nothing is known of the rest */
 
     /* These cover invalid permutations too. */
     SpTokens tokens;
@@ -56,6 +57,12 @@ bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags);
 
 /* The valid permutations for which the condition holds. False after a setup error. */
 bool sp_family_condition(SpFamily *family, SpCondition condition, SpSet *holds, SpDiags *diags);
+
+/* Append a text's tokens: as written, or as they expand after the last line. */
+void sp_family_lex(SpFamily *family, const char *text, SpTokens *out);
+void sp_family_expand(SpFamily *family, const char *text, SpSet within, SpTokens *out);
+/* Appends the macros of a condition that the source defines. They live as long as the sources. */
+void sp_family_derived_macros(SpFamily *family, const char *condition, SpStrings *out);
 
 /* Gives a diagnostic of `diags` the shader's name and the condition, count and example of the
  * selected permutations in `when`, of which there is at least one. */

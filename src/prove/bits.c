@@ -120,7 +120,8 @@ static uint64_t unfit_bits(const Storage *storage)
 
 static bool is_surely_right(const Storage *storage, Number value)
 {
-    if (storage->type == SP_OUTPUT_FLOAT ? isnan(value.real) : (value.bits & unfit_bits(storage)) != 0)
+    if (storage->type == SP_OUTPUT_FLOAT ? isnan(value.real)
+                                         : (value.bits & unfit_bits(storage)) != 0)
         return false;
     return !wrong_when_stored(storage, value, 0.4) && !wrong_when_stored(storage, value, 0.6);
 }
@@ -186,13 +187,12 @@ static bool is_right_where(Terms *terms, Term term, Term given, const Storage *s
     return is_right;
 }
 
-SpVerdict sp_judge_bits(Prover *prover, const SpQuery *query, size_t index, const char **reason)
+SpVerdict sp_judge_bits(Prover *prover, const SpQuery *query, size_t index, const Channel *channel,
+                        SpOutputType type, const char **reason)
 {
     Terms *terms = &prover->terms;
-    const Channel *channel = &prover->channels[query->slot][sp_channel_index(query->channels[index])];
     uint32_t width = query->bits[index];
-    Storage storage = {prover->facts->slots[query->slot].type, query->bit_mask,
-                       width < 1 || width > 32 ? 32 : width,
+    Storage storage = {type, query->bit_mask, width < 1 || width > 32 ? 32 : width,
                        .wanted = query->claim == SP_CLAIM_ONE_BITS ? query->bit_mask : 0};
     if (has_right_values(terms, channel->shipped, &storage) ||
         is_right_where(terms, channel->shipped, prover->shipped.survives, &storage))

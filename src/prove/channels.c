@@ -62,7 +62,8 @@ static void find_step(Terms *terms, Term term, SpChannelFacts *facts)
     const Node *node = sp_node(terms, term);
     while (node->kind == TERM_OPERATION &&
            (node->op == SpvOpFMul || node->op == SpvOpFDiv || node->op == SpvOpFAdd)) {
-        bool is_first = node->op != SpvOpFDiv && sp_node(terms, node->args[0])->kind == TERM_CONSTANT;
+        bool is_first =
+            node->op != SpvOpFDiv && sp_node(terms, node->args[0])->kind == TERM_CONSTANT;
         const Node *constant = sp_node(terms, node->args[!is_first]);
         if (constant->kind != TERM_CONSTANT)
             return;
@@ -93,6 +94,7 @@ static void describe_value(Prover *prover, const Channel *channel, SpOutputType 
     facts->kind = is_constant ? SP_HOLDS_CONSTANT : SP_HOLDS_VALUE;
     facts->text = sp_describe_term(prover, is_constant ? channel->shipped : channel->unoptimised,
                                    type == SP_OUTPUT_SINT);
+    facts->inputs = sp_list_inputs(terms, prover->arena, channel->shipped);
     find_step(terms, channel->unoptimised, facts);
     if (is_constant)
         facts->constant = type == SP_OUTPUT_FLOAT ? node->value.real

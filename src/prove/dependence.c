@@ -174,7 +174,7 @@ static Term drop_other_mark(void *context, Term term)
         unmarking->depth == MAX_MARK_DEPTH)
         return NO_TERM;
     unmarking->depth++;
-    term = sp_rewrite(&unmarking->rewriter, node->args[0]);
+    term = sp_rewrite_term(&unmarking->rewriter, node->args[0]);
     unmarking->depth--;
     return term;
 }
@@ -182,8 +182,8 @@ static Term drop_other_mark(void *context, Term term)
 static Dependence depend_where(Terms *terms, Term term, Term given, const Parts *parts)
 {
     Unmarking unmarking = {{terms, &unmarking, .replace = drop_other_mark}, .parts = parts};
-    term = sp_rewrite(&unmarking.rewriter, term);
-    given = sp_rewrite(&unmarking.rewriter, given);
+    term = sp_rewrite_term(&unmarking.rewriter, term);
+    given = sp_rewrite_term(&unmarking.rewriter, given);
     sp_rewriter_free(&unmarking.rewriter);
     Solver solver;
     sp_solver_begin(&solver, terms, given);
@@ -233,7 +233,8 @@ static void follow_marks(Prover *prover, const SpQuery *query, const Name *name,
 static bool may_bypass_marks(Prover *prover, const Name *name)
 {
     const char *holder = sp_name_of(prover->compiled->unoptimised, name->holder->result, SP_WHOLE);
-    return sp_may_pass_on_assignment(prover, strchr(holder, ':') ? strrchr(holder, ':') + 1 : holder);
+    return sp_may_pass_on_assignment(prover,
+                                     strchr(holder, ':') ? strrchr(holder, ':') + 1 : holder);
 }
 
 /* Either module can show independence, and a loop may be easier to follow in one than the other. */

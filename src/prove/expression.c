@@ -155,7 +155,8 @@ static bool fail_to_compile(Evaluation *evaluation, const SpDiags *messages, con
     token = sp_arena_copy(evaluation->arena, token, strcspn(token, "\n"));
     if (error->place.line <= count_tokens_before(evaluation))
         return fail(evaluation, SP_NAME_UNCLEAR,
-                    sp_arena_printf(evaluation->arena, "what it uses of the source does not compile by itself: %s",
+                    sp_arena_printf(evaluation->arena,
+                                    "what it uses of the source does not compile by itself: %s",
                                     error->message));
     const char *declared = sp_arena_printf(evaluation->arena, "\n%s\n", token);
     SP_EACH (miss, evaluation->misses)
@@ -204,7 +205,8 @@ static const char *find_unbound_static(const Evaluation *evaluation, const HlslP
         const char *declared = strstr(evaluation->scope->prelude, line);
         if (declared && strstr(declared + 1, line))
             return global->name;
-        const char *body = sp_arena_printf(evaluation->arena, " %s", sp_buf_text(&evaluation->body));
+        const char *body =
+            sp_arena_printf(evaluation->arena, " %s", sp_buf_text(&evaluation->body));
         if (strstr(body, sp_arena_printf(evaluation->arena, " %s ", global->name)))
             return global->name;
     }
@@ -249,7 +251,8 @@ static const SpInst *find_local(const SpModule *module, const char *name)
 }
 
 /* False if a struct of the prelude is not laid out as the shader's is. */
-static bool fits(const Machine *sizes, const Scalar *scalars, uint32_t count, const Meaning *operand)
+static bool fits(const Machine *sizes, const Scalar *scalars, uint32_t count,
+                 const Meaning *operand)
 {
     for (uint32_t i = 0; count == operand->count && i < count; i++) {
         Scalar given = sp_node(sizes->terms, operand->lanes[i])->scalar;
@@ -271,7 +274,8 @@ static const Lane **list_presets(Evaluation *evaluation, const SpModule *module)
         const Meaning *operand = &evaluation->operands.items[i];
         const SpInst *variable = find_local(module, sp_arena_printf(arena, OPERAND "%zu", i));
         SpId type = variable ? sp_pointee(module, variable)->result : 0;
-        if (!type || !fits(&sizes, sp_lane_scalars(&sizes, type), sp_lane_count(&sizes, type), operand))
+        if (!type ||
+            !fits(&sizes, sp_lane_scalars(&sizes, type), sp_lane_count(&sizes, type), operand))
             return NULL;
         Lane *lanes = SP_NEW(arena, Lane, operand->count + 1);
         for (uint32_t k = 0; k < operand->count; k++)
@@ -318,7 +322,7 @@ static bool take_result(Evaluation *evaluation, const Lane *lanes)
     result->count = hlsl_lanes(result->type);
     Term *adopted = SP_NEW(evaluation->arena, Term, result->count);
     for (uint32_t i = 0; i < result->count; i++)
-        adopted[i] = sp_rewrite(&rewriter, lanes[i].term);
+        adopted[i] = sp_rewrite_term(&rewriter, lanes[i].term);
     result->lanes = adopted;
     sp_rewriter_free(&rewriter);
     return !adoption.reads_written_memory ||

@@ -90,6 +90,7 @@ static SpChannelFacts code_channel(Codec *codec, SpChannelFacts channel)
     channel.defined = code_up_to(codec, channel.defined, SP_VIOLATED);
     channel.varies = code_up_to(codec, channel.varies, SP_VIOLATED);
     channel.constant = code_number(codec, channel.constant);
+    channel.inputs = code_string(codec, channel.inputs);
     channel.step = code_number(codec, channel.step);
     channel.step_bits = code_up_to(codec, channel.step_bits, UINT32_MAX);
     channel.step_limit = code_up_to(codec, channel.step_limit, UINT32_MAX);

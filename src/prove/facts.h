@@ -35,9 +35,9 @@ typedef struct {
     bool is_whole;        /* the value may have more components than there are channels */
     const char *name;     /* a NAME, an expression, or "" */
     bool is_expression;
-    const char *given;    /* an expression, or "" */
-    const char *prelude;  /* what those need; see prove/expression.h */
-    double numbers[4];    /* for each of `channels`, where `equals` has no name */
+    const char *given;   /* an expression, or "" */
+    const char *prelude; /* what those need; see prove/expression.h */
+    double numbers[4];   /* for each of `channels`, where `equals` has no name */
     uint32_t bit_mask;
     uint32_t bits[4]; /* for a claim about bits: the width of each of `channels` */
 } SpQuery;
@@ -65,8 +65,9 @@ enum { SP_TRAIL_LENGTH = 6 };
 typedef struct {
     SpHolding kind;
     const char *text;
-    SpVerdict defined; /* on every path that does not discard */
-    SpVerdict varies;  /* it takes more than one value */
+    const char *inputs; /* the names that it is made from, with a space after each */
+    SpVerdict defined;  /* on every path that does not discard */
+    SpVerdict varies;   /* it takes more than one value */
     double constant;
     /* If it is a whole number times `step` plus `constant`: the bits that the number may set, and
      * its greatest value. Otherwise `step` is 0. */

@@ -65,7 +65,9 @@ static void answer_about_values(Prover *prover, const SpQuery *query, SpAnswer *
         if (answer->verdicts[i] != SP_PROVED)
             answer->reasons[i] = prover->channels[query->slot][index].doubt ?: "";
         else if (sp_claim_is_about_bits(query->claim))
-            answer->verdicts[i] = sp_judge_bits(prover, query, i, &answer->reasons[i]);
+            answer->verdicts[i] =
+                sp_judge_bits(prover, query, i, &prover->channels[query->slot][index],
+                              prover->facts->slots[query->slot].type, &answer->reasons[i]);
     }
     if (query->claim == SP_CLAIM_EQUALS)
         sp_answer_equals(prover, query, &value, answer);
@@ -203,7 +205,8 @@ static void write_graph(Prover *prover)
     SpFacts *facts = prover->facts;
     uint32_t *places = SP_NEW(prover->arena, uint32_t, prover->exported.count + 1);
     facts->graph = sp_graph_write(&prover->terms, &prover->exported, places + 1, prover->arena);
-    for (SpAnswer *answer = facts->answers; answer < facts->answers + facts->answer_count; answer++) {
+    for (SpAnswer *answer = facts->answers; answer < facts->answers + facts->answer_count;
+         answer++) {
         answer->exported.given = places[answer->exported.given];
         for (uint32_t i = 0; i < answer->exported.count; i++)
             answer->exported.lanes[i] = places[answer->exported.lanes[i]];

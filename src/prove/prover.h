@@ -23,7 +23,7 @@ typedef struct {
     Machine unoptimised, shipped;
     const SpInst *entry; /* in the unoptimised module */
     Channel channels[SP_MAX_SLOTS][4];
-    SpMap holders; /* from a term to the first local of the entry point that holds it */
+    SpMap holders;        /* from a term to the first local of the entry point that holds it */
     const SpQuery *query; /* the one being answered */
     /* While that has a `given`, it is part of each machine's `survives`, and this knows it. */
     Solver *narrowing;
@@ -80,7 +80,8 @@ void sp_answer_dependence(Prover *prover, const SpQuery *query, const Name *name
 void sp_answer_read(Prover *prover, const Name *name, SpAnswer *answer);
 
 /* bits.c: for one of the query's channels, which is defined. */
-SpVerdict sp_judge_bits(Prover *prover, const SpQuery *query, size_t index, const char **reason);
+SpVerdict sp_judge_bits(Prover *prover, const SpQuery *query, size_t index, const Channel *channel,
+                        SpOutputType type, const char **reason);
 
 /* words.c */
 void sp_find_holders(Prover *prover);
@@ -88,6 +89,8 @@ void sp_add_holder(Prover *prover, Term term, SpId variable, uint32_t lane);
 /* NULL for an element of an array. */
 const char *sp_name_lane(Prover *prover, SpId variable, uint32_t lane);
 /* The inputs that it is computed from, after the lead. */
+/* The uniforms, textures and inputs that it is made from, with a space after each. */
+const char *sp_list_inputs(Terms *terms, SpArena *arena, Term term);
 const char *sp_describe_sources(Terms *terms, SpArena *arena, Term term, const char *lead);
 const char *sp_describe_term(Prover *prover, Term term, bool is_signed);
 /* What in the terms stops a search for example inputs, in words; NULL if nothing does. */

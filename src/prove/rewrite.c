@@ -22,9 +22,9 @@ Term sp_term_rebuild(Terms *terms, Node node)
         return rebuild_dot(terms, &node);
     if (node.kind == TERM_OPERATION && !node.value.bits)
         return sp_term_apply(terms, node.op, node.scalar, node.args, node.count);
-    return sp_term_intern(terms, (Node){node.kind, node.scalar, .op = node.op, .count = node.count,
-                                        .args = node.args, .value = node.value,
-                                        .label = node.label});
+    return sp_term_intern(terms,
+                          (Node){node.kind, node.scalar, .op = node.op, .count = node.count,
+                                 .args = node.args, .value = node.value, .label = node.label});
 }
 
 static Term image_of(const Rewriter *rewriter, Term term)
@@ -62,7 +62,7 @@ static Term rewrite_node(Rewriter *rewriter, Term term)
 }
 
 /* An unrolled loop makes terms too deep for recursion. */
-Term sp_rewrite(Rewriter *rewriter, Term term)
+Term sp_rewrite_term(Rewriter *rewriter, Term term)
 {
     typedef struct {
         Term term;

@@ -18,7 +18,7 @@ typedef struct {
 } Rewriter;
 
 /* Never looks inside an opaque term, a volatile one or a mark. */
-Term sp_rewrite(Rewriter *rewriter, Term term);
+Term sp_rewrite_term(Rewriter *rewriter, Term term);
 void sp_rewrite_as(Rewriter *rewriter, Term term, Term image);
 void sp_rewriter_free(Rewriter *rewriter);
 

@@ -2,7 +2,8 @@
  *
  * "But for the format's rounding and clamping" must not excuse an id that comes back as another. So
  * a texel is the value before storing only where it reaches a fractional result through arithmetic
- * without jumps. Wherever it is compared, rounded or made an integer, it is what the format keeps. */
+ * without jumps. Wherever it is compared, rounded or made an integer, it is what the format keeps.
+ */
 #include "prove/round_trip.h"
 
 #include "prove/example_inputs.h"
@@ -130,7 +131,8 @@ static Term without_saturate(Terms *terms, Term term)
     bool saturates =
         node->kind == TERM_OPERATION &&
         (node->op == OP_GLSL + GLSLstd450FClamp || node->op == OP_GLSL + GLSLstd450NClamp) &&
-        node->args[1] == number_like(terms, term, 0) && node->args[2] == number_like(terms, term, 1);
+        node->args[1] == number_like(terms, term, 0) &&
+        node->args[2] == number_like(terms, term, 1);
     return saturates ? node->args[0] : term;
 }
 
@@ -144,15 +146,16 @@ static void note_range(Journey *journey, const SpFormat *format, unsigned channe
     Terms *terms = &journey->terms;
     journey->widest =
         format->bits[channel] > journey->widest ? format->bits[channel] : journey->widest;
-    if (sp_node(terms, value)->scalar.sort != SORT_FLOAT || (format->kind == SP_FORMAT_FLOAT && format->bits[0] >= 16) ||
+    if (sp_node(terms, value)->scalar.sort != SORT_FLOAT ||
+        (format->kind == SP_FORMAT_FLOAT && format->bits[0] >= 16) ||
         sp_node(terms, value)->is_tainted)
         return;
     if (format->kind == SP_FORMAT_UNORM || format->kind == SP_FORMAT_SRGB) {
         value = without_saturate(terms, value);
         sp_map_put(&journey->unclamped, sp_key(value, 0), 1);
     }
-    Term holds =
-        is_at_most(terms, number_like(terms, value, format->kind == SP_FORMAT_SNORM ? -1 : 0), value);
+    Term holds = is_at_most(
+        terms, number_like(terms, value, format->kind == SP_FORMAT_SNORM ? -1 : 0), value);
     if (format->kind != SP_FORMAT_FLOAT)
         holds = sp_term_and(terms, holds, is_at_most(terms, value, number_like(terms, value, 1)));
     journey->in_range = sp_term_and(terms, journey->in_range, holds);
@@ -231,7 +234,8 @@ static Reading begin_reading(Journey *journey, const Leaning *leaning)
                 terms, sp_channel_encoding(fetch.texture->format, fetch.channel, *leaning),
                 images[number]);
     }
-    Reading reading = {journey, {trip->reader, terms, 0, images},
+    Reading reading = {journey,
+                       {trip->reader, terms, 0, images},
                        .smooth = SP_NEW(terms->arena, Term, trip->reader->count + 1)};
     Term writer_given = sp_graph_import(&journey->writer, trip->written.given);
     reading.given =
@@ -277,7 +281,7 @@ static Term drop_clamp(void *context, Term term)
 static Term drop_clamps(Journey *journey, Term term)
 {
     Rewriter rewriter = {&journey->terms, journey, stop_at_jumps, .finish = drop_clamp};
-    term = sp_rewrite(&rewriter, term);
+    term = sp_rewrite_term(&rewriter, term);
     sp_rewriter_free(&rewriter);
     return term;
 }
@@ -378,7 +382,8 @@ static Term are_apart(Terms *terms, Pair pair, double share)
 {
     Scalar scalar = sp_node(terms, pair.read)->scalar;
     if (scalar.sort != SORT_FLOAT)
-        return sp_term_binary(terms, scalar.sort == SORT_INT ? SpvOpINotEqual : SpvOpLogicalNotEqual,
+        return sp_term_binary(terms,
+                              scalar.sort == SORT_INT ? SpvOpINotEqual : SpvOpLogicalNotEqual,
                               BOOL_SCALAR, pair.read, pair.written);
     Term gap = magnitude(terms, sp_term_binary(terms, SpvOpFSub, scalar, pair.read, pair.written));
     Term size = sp_term_binary(terms, SpvOpFAdd, scalar, magnitude(terms, pair.written),
@@ -465,7 +470,8 @@ static SpTripOutcome judge(Journey *journey)
         return (SpTripOutcome){.reached = SP_VIOLATED};
     Reading usual = begin_reading(journey, &(Leaning){LEANS_NEITHER});
     SpTripOutcome worst = {0};
-    for (unsigned lane = 0; lane < journey->trip->read.count && worst.verdict != SP_VIOLATED; lane++) {
+    for (unsigned lane = 0; lane < journey->trip->read.count && worst.verdict != SP_VIOLATED;
+         lane++) {
         if (proves_lane(extremes, lane, &worst.limit))
             continue;
         SpTripOutcome outcome = refute_lane(&usual, lane);

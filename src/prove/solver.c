@@ -124,7 +124,7 @@ static Term settle_term(void *context, Term term)
 
 Term sp_solver_simplify(Solver *solver, Term term)
 {
-    return sp_rewrite(&solver->simplifier, term);
+    return sp_rewrite_term(&solver->simplifier, term);
 }
 
 /* Where `given` says that two terms are equal, one stands for both: the constant, or the older. */

@@ -260,6 +260,17 @@ static void write_list(SpStrings *names, const char *separator, size_t limit, Sp
         sp_buf_puts(text, " and more");
 }
 
+const char *sp_list_inputs(Terms *terms, SpArena *arena, Term term)
+{
+    SpBuf text = {0};
+    SpStrings names = {0};
+    list_sources(terms, arena, term, &names);
+    SP_EACH (name, names)
+        sp_buf_printf(&text, "%s ", *name);
+    SP_VEC_FREE(names);
+    return sp_buf_finish(&text, arena);
+}
+
 const char *sp_describe_sources(Terms *terms, SpArena *arena, Term term, const char *lead)
 {
     SpBuf text = {0};

@@ -54,6 +54,9 @@ typedef struct {
 void sp_outline_scan(SpOutline *outline, SpFamily *family, SpSet within);
 /* Sets `live` on each declaration, starting from the entry point. */
 void sp_outline_mark_live(SpOutline *outline, SpSet within);
+/* Appends the tokens of the declarations that some words need, directly or not. Overwrites `live`.
+ */
+void sp_outline_list_needed(SpOutline *outline, const SpTokens *words, SpTokens *out);
 void sp_outline_free(SpOutline *outline);
 
 #endif

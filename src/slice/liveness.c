@@ -113,12 +113,10 @@ static void spread_news(Marker *marker)
     }
 }
 
-void sp_outline_mark_live(SpOutline *outline, SpSet within)
+static Marker new_marker(SpOutline *outline, SpArena *arena)
 {
     SpFamily *family = outline->family;
-    SpAtom entry = sp_atom(family->atoms, family->shader->entry);
     size_t count = outline->declarations.count;
-    SpArena *arena = sp_arena_new();
     Marker marker = {outline,
                      family->space,
                      SP_NEW(arena, Name, family->atoms->entries.count),
@@ -128,6 +126,41 @@ void sp_outline_mark_live(SpOutline *outline, SpSet within)
                      SP_NEW(arena, char, count),
                      0};
     link_lists(&marker);
+    return marker;
+}
+
+void sp_outline_list_needed(SpOutline *outline, const SpTokens *words, SpTokens *out)
+{
+    SpFamily *family = outline->family;
+    SpArena *arena = sp_arena_new();
+    Marker marker = new_marker(outline, arena);
+    SP_EACH (declaration, outline->declarations)
+        declaration->live = SP_NONE;
+    SP_EACH (word, *words)
+        mark_name(&marker, word->text, word->when,
+                  word > words->items && word[-1].text == SP_ATOM_DOT);
+    spread_news(&marker);
+    sp_arena_free(arena);
+    for (size_t i = 0; i < family->tokens.count; i++) {
+        SpToken token = family->tokens.items[i];
+        uint32_t declaration = outline->declaration[i];
+        if (declaration != SP_NO_DECLARATION)
+            token.when = sp_and(family->space, outline->when[i],
+                                outline->declarations.items[declaration].live);
+        else if (!strstr(sp_atom_text(family->atoms, token.text), "pack_matrix"))
+            continue;
+        if (token.when)
+            SP_PUSH(*out, token);
+    }
+}
+
+void sp_outline_mark_live(SpOutline *outline, SpSet within)
+{
+    SpFamily *family = outline->family;
+    SpAtom entry = sp_atom(family->atoms, family->shader->entry);
+    size_t count = outline->declarations.count;
+    SpArena *arena = sp_arena_new();
+    Marker marker = new_marker(outline, arena);
     for (uint32_t i = 0; i < count; i++)
         mark_declaration(
             &marker, i,

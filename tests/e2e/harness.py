@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -17,6 +18,8 @@ os.environ.setdefault("UBSAN_OPTIONS", "exitcode=86:print_stacktrace=1")
 # Neither the make that runs the tests nor the developer's own cache may reach the program.
 for variable in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "SHADERPERM_CACHE", "SHADERPERM_CACHE_SIZE"):
     os.environ.pop(variable, None)
+# A shell starts background jobs with Ctrl-C ignored, and the program would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def define_flags(defines):

@@ -11,7 +11,7 @@ QUALITY = {"QUALITY": [0, 1, 2]}
 
 
 def group(*tests):
-    return "".join(f"{test}\ncode;\n" for test in tests) + "#endif\n"
+    return "".join(f"{test}\nstatic float code;\n" for test in tests) + "#endif\n"
 
 
 class Case(harness.Case):
@@ -172,7 +172,7 @@ class Interface(Case):
     def mismatches(self, feeder, inputs, names=("V", "P"), more=(), **keys):
         manifest = self.shaders((names[0], feeder, {"stage": "vertex"}),
                                 (names[1], f"float4 main({inputs}) : SV_Target {{ return 0; }}", keys), *more)
-        return [finding["message"].split("'")[1] for finding in self.findings(manifest)]
+        return [finding["message"].split("'")[1] for finding in self.findings(manifest) if finding["rule"] != "type-error"]
 
     def test_each_way_to_write_an_output(self):
         for vertex in ["void main(float3 n : NORMAL, out float2 uv : TEXCOORD0) {}",

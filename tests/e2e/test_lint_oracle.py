@@ -30,6 +30,11 @@ def early_uses(run):
             yield index, changes[0][0], name
 
 
+def without_types(report):
+    """These sources have markers for code, which are no HLSL."""
+    return [finding for finding in report["findings"] if finding["rule"] != "type-error"]
+
+
 class Macros(traces.Case):
     def expect(self, nest, runs):
         """Maps each rule, place and macro to the runs that have that finding."""
@@ -75,7 +80,7 @@ class Macros(traces.Case):
             nest, runs = self.trace(seed)
             expected = self.expect(nest, runs)
             found = collections.defaultdict(list)
-            for finding in self.json("lint", "m.json", "--strict", status=None)["findings"]:
+            for finding in without_types(self.json("lint", "m.json", "--strict", status=None)):
                 is_derived = finding["rule"] == "unknown-macro" and finding["macro"] in traces.DERIVED
                 if finding["rule"] not in ("unused-axis", "ifdef-always-defined") and not is_derived:
                     found[finding["rule"], (finding["file"], finding["line"]), finding["macro"]].append(finding)
@@ -94,7 +99,7 @@ class Macros(traces.Case):
     def test_ifdef_on_a_derived_macro(self):
         source = "#define BOTH (A && B)\n#if !Y\n#ifdef BOTH\nguarded\n#endif\n#endif\nA B\n"
         points = list(families.permutations(traces.AXES).values())
-        findings = self.json("lint", self.family(source, traces.AXES), status=1)["findings"]
+        findings = without_types(self.json("lint", self.family(source, traces.AXES), status=1))
         self.assertEqual([(finding["rule"], finding["line"]) for finding in findings], [("ifdef-always-defined", 3)])
         self.write("meant/s.usf", source.replace("#ifdef", "#if"))
         written, meant = (gnu_cpp.preprocess(folder, {"s.usf": source}, points) for folder in (self.folder, self.folder / "meant"))

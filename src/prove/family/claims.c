@@ -10,10 +10,11 @@ static SpSet find_undefined(const Doubt *doubt)
 {
     SpSet found = SP_NONE;
     for (size_t i = 0; i < doubt->channel_count; i++)
-        found = doubt->channels[i]
-                    ? sp_or(doubt->shader->space, found,
-                            sp_may_be_undefined(doubt->shader, doubt->machine, doubt->channels[i]))
-                    : SP_ALL;
+        found =
+            doubt->channels[i]
+                ? sp_or(doubt->shader->space, found,
+                        sp_find_undefined_set(doubt->shader, doubt->machine, doubt->channels[i]))
+                : SP_ALL;
     return found;
 }
 
@@ -47,9 +48,8 @@ static bool prove_bits(const Doubt *doubt, CellWalk *walk)
     for (size_t i = 0; i < doubt->channel_count; i++) {
         Term term = sp_cell_term(walk, doubt->channels[i]);
         const char *reason;
-        if (walk->has_failed ||
-            sp_judge_zero_bits(&walk->prover, &(Channel){term, term, ""}, doubt->output->type,
-                               query->zero_bits, query->bits[i], &reason) != SP_PROVED)
+        if (walk->has_failed || sp_judge_bits(&walk->prover, query, i, &(Channel){term, term, ""},
+                                              doubt->output->type, &reason) != SP_PROVED)
             return false;
     }
     return true;
@@ -64,7 +64,7 @@ static bool has_label(const Node *node, const char *label)
 static SpSet find_equal_to_input(const Doubt *doubt, size_t index, SpSet set)
 {
     LiftedShader *shader = doubt->shader;
-    const Meaning *meaning = doubt->meaning;
+    const FamilyMeaning *meaning = doubt->meaning;
     size_t count = meaning->swizzle_length ?: meaning->type->columns, lane = count > 1 ? index : 0;
     const char *label =
         meaning->type->columns == 1
@@ -119,7 +119,7 @@ static bool prove_equal(const Doubt *doubt, CellWalk *walk)
 
 static bool has_fitting_size(const Doubt *doubt)
 {
-    const Meaning *meaning = doubt->meaning;
+    const FamilyMeaning *meaning = doubt->meaning;
     size_t count = meaning->swizzle_length ?: meaning->type->columns;
     return meaning->type->kind <= TYPE_VECTOR && (meaning->label || !meaning->is_input) &&
            (count == 1 || count == strlen(doubt->claim->query.channels) ||
@@ -255,7 +255,10 @@ static void doubt_output(Doubt *doubt, SpSet set, bool only_forbids)
     sp_divide(doubt, undefined, claim->query.claim == SP_CLAIM_WRITTEN ? prove_defined : NULL,
               SP_CELL_DOUBTED);
     set = sp_minus(space, set, undefined);
-    if (claim->name_count)
+    if (claim->query.is_expression)
+        sp_divide(doubt, sp_minus(space, set, sp_find_equal_to_expression(doubt, set)), NULL,
+                  SP_CELL_DOUBTED);
+    else if (claim->name_count)
         doubt_by_meaning(doubt, set);
     else if (claim->query.claim != SP_CLAIM_WRITTEN)
         doubt_values(doubt, set);

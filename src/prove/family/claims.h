@@ -15,11 +15,17 @@ typedef struct {
     const FamilyOutput *output;
     Term channels[4]; /* in the claim's order; NO_TERM where the output has none */
     size_t channel_count;
-    const Meaning *meaning; /* of a plain claim's name, in the permutations at hand; or NULL */
+    const FamilyMeaning
+        *meaning; /* of a plain claim's name, in the permutations at hand; or NULL */
 } Doubt;
 
 /* True if the claim holds in the cell, which it may shrink. */
 typedef bool CellProof(const Doubt *doubt, CellWalk *walk);
+
+/* expressions.c */
+
+/* Where, within the set, the channels have the very form of the claim's expression. */
+SpSet sp_find_equal_to_expression(const Doubt *doubt, SpSet set);
 
 /* division.c */
 

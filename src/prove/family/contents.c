@@ -30,10 +30,12 @@ static void list_holders(Listing *listing)
         if (!lanes || traced->function != entry || variable->storage == STORAGE_STATIC ||
             (variable->type->kind == TYPE_STRUCT && variable->type == entry->result.type))
             continue;
-        const SpInst *type = sp_pointee(shader->trace.module, sp_definition(shader->trace.module, traced->id));
+        const SpInst *type =
+            sp_pointee(shader->trace.module, sp_definition(shader->trace.module, traced->id));
         for (uint32_t lane = 0; lane < sp_lane_count(&shader->machine, type->result); lane++)
             if (sp_node(&shader->terms, lanes[lane].term)->kind > TERM_READ)
-                SP_PUSH(listing->holders, (Holder){lanes[lane].term, traced->id, lane, variable->when});
+                SP_PUSH(listing->holders,
+                        (Holder){lanes[lane].term, traced->id, lane, variable->when});
     }
 }
 
@@ -96,7 +98,8 @@ static void describe_each(const Listing *listing, Term term, SpSet set)
 /* The lifted terms, as words.c wants them. */
 static Prover borrow_terms(LiftedShader *shader, const SpCompiled *compiled)
 {
-    return (Prover){compiled, shader->arena, .terms = shader->terms, .unoptimised = shader->machine};
+    return (Prover){compiled, shader->arena, .terms = shader->terms,
+                    .unoptimised = shader->machine};
 }
 
 static void sum_up(const Listing *listing, Term term, SpSet set)
@@ -104,12 +107,14 @@ static void sum_up(const Listing *listing, Term term, SpSet set)
     LiftedShader *shader = listing->shader;
     SpSpace *space = shader->space;
     SpCompiled compiled = {.unoptimised = shader->trace.module};
-    SpSet undefined = sp_and(space, set, sp_may_be_undefined(shader, &shader->machine, term));
-    SP_PUSH(*listing->contents, (SpFamilyContent){undefined, SP_HOLDS_GARBAGE, "perhaps undefined on some path"});
+    SpSet undefined = sp_and(space, set, sp_find_undefined_set(shader, &shader->machine, term));
+    SP_PUSH(*listing->contents,
+            (SpFamilyContent){undefined, SP_HOLDS_GARBAGE, "perhaps undefined on some path"});
     set = sp_minus(space, set, undefined);
     for (size_t i = 0; i < listing->holders.count && set; i++) {
         const Holder *holder = &listing->holders.items[i];
-        SpSet equal = sp_and(space, sp_and(space, set, holder->when), sp_surely_equal(shader, term, holder->term));
+        SpSet equal = sp_and(space, sp_and(space, set, holder->when),
+                             sp_surely_equal(shader, term, holder->term));
         Prover prover = borrow_terms(shader, &compiled);
         const char *name = equal ? sp_name_lane(&prover, holder->variable, holder->lane) : NULL;
         if (!name)
@@ -118,7 +123,10 @@ static void sum_up(const Listing *listing, Term term, SpSet set)
         set = sp_minus(space, set, equal);
     }
     if (set)
-        SP_PUSH(*listing->contents, (SpFamilyContent){set, SP_HOLDS_VALUE, sp_describe_sources(&shader->terms, shader->arena, term, "computed from some of ")});
+        SP_PUSH(*listing->contents,
+                (SpFamilyContent){set, SP_HOLDS_VALUE,
+                                  sp_describe_sources(&shader->terms, shader->arena, term,
+                                                      "computed from some of ")});
 }
 
 static void list_channel(const Listing *listing, Term term, SpSet set)

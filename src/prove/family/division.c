@@ -6,7 +6,7 @@
 /* docs/contracts.md states these. */
 enum { MAX_WORK = 1500000, MAX_SET_NODES = 2000000, MOST_JOINED = 16 };
 
-static bool observe_meaning(const Doubt *doubt, CellWalk *walk, const Meaning *meaning)
+static bool observe_meaning(const Doubt *doubt, CellWalk *walk, const FamilyMeaning *meaning)
 {
     if (!sp_cell_is_in(walk, meaning->when) || !meaning->holder)
         return true;

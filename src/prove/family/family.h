@@ -52,7 +52,7 @@ SpSet sp_family_outputs(SpFamilyProver *prover, uint32_t slot, SpOutputType type
 /* Appends cells for all of `set` in which the claim is not proved. */
 void sp_family_doubt(SpFamilyProver *prover, const SpFamilyClaim *claim, SpSet set, SpCells *cells);
 /* Where the name, with all its members, is a variable. */
-SpSet sp_family_name_exists(SpFamilyProver *prover, const char *name);
+SpSet sp_family_name_exists(SpFamilyProver *prover, const char *text);
 /* Appends what the channel holds in the parts of `set`. Several may have one text. */
 void sp_family_contents(SpFamilyProver *prover, uint32_t slot, unsigned channel, SpSet set,
                         SpFamilyContents *contents);

@@ -62,7 +62,7 @@ static Role find_memory(const Source *source, const Terms *terms, Term term)
     return term == ((const Machine *)source->context)->memory ? ROLE_SOURCE : ROLE_NONE;
 }
 
-SpSet sp_may_be_undefined(LiftedShader *shader, const Machine *machine, Term term)
+SpSet sp_find_undefined_set(LiftedShader *shader, const Machine *machine, Term term)
 {
     SpSet spoilt = SP_NONE;
     SP_EACH (write, machine->writes)
@@ -120,7 +120,6 @@ typedef struct {
 
 static SpSet equal_where(Comparison *comparison, Term a, Term b);
 
-
 /* Wherever an arm can be taken, it must be equal. */
 static SpSet equal_by_arms(Comparison *comparison, const Node *choice, Term then, Term otherwise)
 {
@@ -129,9 +128,13 @@ static SpSet equal_by_arms(Comparison *comparison, const Node *choice, Term then
     Possible condition = sp_find_possible(shader, choice->args[0]);
     SpSet equal = shader->when;
     if (condition.holds)
-        equal = sp_minus(space, equal, sp_minus(space, condition.holds, equal_where(comparison, choice->args[1], then)));
+        equal = sp_minus(
+            space, equal,
+            sp_minus(space, condition.holds, equal_where(comparison, choice->args[1], then)));
     if (sp_set_meets(space, equal, condition.fails))
-        equal = sp_minus(space, equal, sp_minus(space, condition.fails, equal_where(comparison, choice->args[2], otherwise)));
+        equal = sp_minus(
+            space, equal,
+            sp_minus(space, condition.fails, equal_where(comparison, choice->args[2], otherwise)));
     return equal;
 }
 
@@ -161,10 +164,11 @@ static SpSet compare(Comparison *comparison, Term a, Term b)
     if (left->kind == TERM_CHOICE && right->kind == TERM_CHOICE && left->args[0] == right->args[0])
         return equal_by_arms(comparison, left, right->args[1], right->args[2]);
     SpSet equal = equal_by_operands(comparison, left, right);
-    if (equal != comparison->shader->when && (left->kind == TERM_CHOICE || right->kind == TERM_CHOICE))
+    if (equal != comparison->shader->when &&
+        (left->kind == TERM_CHOICE || right->kind == TERM_CHOICE))
         equal = sp_or(comparison->shader->space, equal,
                       left->kind == TERM_CHOICE ? equal_by_arms(comparison, left, b, b)
-                                           : equal_by_arms(comparison, right, a, a));
+                                                : equal_by_arms(comparison, right, a, a));
     return equal;
 }
 
@@ -221,8 +225,10 @@ void sp_list_alternatives(LiftedShader *shader, Term term, SpSet set, Alternativ
         const Node *node = sp_node(&shader->terms, next.term);
         if (node->kind == TERM_CHOICE) {
             Possible condition = sp_find_possible(shader, node->args[0]);
-            add_alternative(space, &open, node->args[1], sp_minus(space, next.when, condition.fails));
-            add_alternative(space, &open, node->args[2], sp_minus(space, next.when, condition.holds));
+            add_alternative(space, &open, node->args[1],
+                            sp_minus(space, next.when, condition.fails));
+            add_alternative(space, &open, node->args[2],
+                            sp_minus(space, next.when, condition.holds));
             next.when = sp_and(space, next.when, sp_and(space, condition.holds, condition.fails));
         }
         if (next.when)

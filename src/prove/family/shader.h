@@ -55,7 +55,7 @@ Term sp_family_channel(const Machine *machine, const FamilyOutput *output, unsig
 /* Whether the term is one of the tests of a set. */
 bool sp_is_test(const LiftedShader *shader, Term term, SpSet *set);
 Possible sp_find_possible(LiftedShader *shader, Term condition);
-SpSet sp_may_be_undefined(LiftedShader *shader, const Machine *machine, Term term);
+SpSet sp_find_undefined_set(LiftedShader *shader, const Machine *machine, Term term);
 /* Where a part of the source is among what the term is computed from. */
 SpSet sp_may_mention(LiftedShader *shader, Term term, const Source *source);
 /* Where the two have the same form. */
@@ -105,20 +105,20 @@ typedef struct {
     uint32_t offset;                /* of its lanes in the holder's */
     uint8_t swizzle[4], swizzle_length;
     const char *label; /* of an input's reads, without the swizzle; NULL if it has an index */
-} Meaning;
+} FamilyMeaning;
 
 typedef struct {
     const char *root;
-    SP_VEC(Meaning) meanings;
+    SP_VEC(FamilyMeaning) meanings;
     SpSet known, ambiguous; /* it has a meaning; it may have several */
 } FamilyName;
 
 /* Lives in the shader's arena. */
 FamilyName sp_find_family_name(LiftedShader *shader, const char *text);
 /* Whether its function has returned. */
-Term sp_meaning_exists(const Machine *machine, const Meaning *meaning);
+Term sp_meaning_exists(const Machine *machine, const FamilyMeaning *meaning);
 /* Appends the lanes of a holder as that run left them. False if they are not known. */
-bool sp_meaning_lanes(const Machine *machine, const Meaning *meaning, TermList *lanes);
+bool sp_meaning_lanes(const Machine *machine, const FamilyMeaning *meaning, TermList *lanes);
 
 /* sources.c */
 
@@ -130,7 +130,7 @@ typedef struct {
     SpMap terms;
 } FamilySource;
 
-void sp_input_source(FamilySource *source, const FamilyName *name, const Meaning *meaning);
+void sp_input_source(FamilySource *source, const FamilyName *name, const FamilyMeaning *meaning);
 /* The assignments that the lanes' values can come from; with `is_wide`, the values too. */
 void sp_local_source(FamilySource *source, const Terms *terms, const TermList *lanes, bool is_wide);
 void sp_family_source_free(FamilySource *source);

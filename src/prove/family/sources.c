@@ -16,14 +16,17 @@ static Role find_texel_role(const FamilySource *source, const Terms *terms, cons
     unsigned channel = node->value.bits % TEXEL_LANE;
     if (node->kind == TERM_OPERATION && node->op == SpvOpImageTexelPointer)
         return ROLE_PERHAPS;
-    if (node->kind != TERM_TEXEL || (channel != TEXEL_ANY_CHANNEL && !(source->channels >> channel & 1)))
+    if (node->kind != TERM_TEXEL ||
+        (channel != TEXEL_ANY_CHANNEL && !(source->channels >> channel & 1)))
         return ROLE_NONE;
     const Node *image = sp_node(terms, node->args[0]);
     while (image->kind == TERM_OPERATION)
         image = sp_node(terms, image->args[0]);
     if (image->kind != TERM_READ)
         return ROLE_PERHAPS;
-    return !is_read_of(source, image) ? ROLE_NONE : channel == TEXEL_ANY_CHANNEL ? ROLE_PERHAPS : ROLE_SOURCE;
+    return !is_read_of(source, image)     ? ROLE_NONE
+           : channel == TEXEL_ANY_CHANNEL ? ROLE_PERHAPS
+                                          : ROLE_SOURCE;
 }
 
 static Role find_input_role(const Source *any, const Terms *terms, Term term)
@@ -39,10 +42,11 @@ static Role find_input_role(const Source *any, const Terms *terms, Term term)
         return ROLE_PERHAPS;
     if (!source->channels || *component != '.')
         return ROLE_SOURCE;
-    return source->channels >> (strchr("xyzw", component[1]) - "xyzw") & 1 ? ROLE_SOURCE : ROLE_NONE;
+    return source->channels >> (strchr("xyzw", component[1]) - "xyzw") & 1 ? ROLE_SOURCE
+                                                                           : ROLE_NONE;
 }
 
-void sp_input_source(FamilySource *source, const FamilyName *name, const Meaning *meaning)
+void sp_input_source(FamilySource *source, const FamilyName *name, const FamilyMeaning *meaning)
 {
     *source = (FamilySource){{find_input_role, .context = source},
                              .label = meaning->label ?: name->root,
@@ -80,7 +84,8 @@ void sp_local_source(FamilySource *source, const Terms *terms, const TermList *l
         else if (is_wide && (is_mark || is_looped))
             sp_map_put(&source->terms, sp_key(term, 0), ROLE_PERHAPS);
         bool leads_on = node->kind == TERM_CHOICE || (is_wide && (is_mark || is_looped));
-        for (uint32_t i = node->kind == TERM_CHOICE && node->scalar.sort != SORT_BOOL; leads_on && i < node->count; i++)
+        for (uint32_t i = node->kind == TERM_CHOICE && node->scalar.sort != SORT_BOOL;
+             leads_on && i < node->count; i++)
             SP_PUSH(left, node->args[i]);
     }
     SP_VEC_FREE(left);

@@ -25,7 +25,7 @@ static void note_target(Writes *writes, const HlslExpr *target)
 {
     const HlslVariable *root = hlsl_root(target);
     writes->writes_watched |= root && root == writes->watched;
-    writes->effects |= !is_own(root)                   ? WRITES_ELSEWHERE
+    writes->effects |= !root || !is_own(root)          ? WRITES_ELSEWHERE
                        : root->storage == STORAGE_THIS ? WRITES_THIS
                                                        : 0;
 }
