@@ -50,7 +50,7 @@ class UnknownMacro(Case):
         self.assertEqual(self.found('#include "h.ush"\n#include "h.ush"\n', QUALITY, "--strict"), [])
 
     def test_a_misspelt_guard(self):
-        self.write("h.ush", "#ifndef LIGHTING_USH\n#define LIGHTNIG_USH\ncode;\n#endif\n")
+        self.write("h.ush", "#ifndef LIGHTING_USH\n#define LIGHTNIG_USH\nfloat code;\n#endif\n")
         self.assertEqual(self.found('#include "h.ush"\n'), [("unknown-macro", 1)])
 
     def test_switches_for_others_are_excused(self):

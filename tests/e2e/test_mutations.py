@@ -18,7 +18,8 @@ import subprocess
 import gnu_cpp
 from families import permutations
 from harness import ROOT, Case
-from hlsl_machine import draw
+from hlsl_machine import Machine
+from mutant_oracle import Material
 
 LONGEST_CONDITION = 260
 MODEL, RED, POINTLIGHT = "MATERIAL_SHADINGMODEL_", "USE_RED_CUSTOM_DATA", "USE_RED_CUSTOM_DATA_POINTLIGHT"
@@ -171,7 +172,9 @@ def expand(source, epilogue, points):
 @functools.cache
 def stored_pixels(text, entry, uniforms):
     """What the targets keep of two draws. Of the formats, Lighting's alone loses a written channel."""
-    draws = [draw(text, entry, dict(uniforms), seed) for seed in (0, 1)]
+    text = re.sub(r"\b(View|Primitive|GBuffers)\.", r"\1_", text)
+    uniforms = {name.replace(".", "_"): kind for name, kind in uniforms}
+    draws = [Machine(text, Material(seed), uniforms).draw(entry)[1] for seed in (1, 3)]
     return [{slot: [None if math.isnan(lane) else round(lane, 9)
                     for lane in lanes[:3 if slot == 3 and "@no_alpha" in text else 4]]
              for slot, lanes in outputs.items()} for outputs in draws]
