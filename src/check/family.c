@@ -32,27 +32,13 @@ static void add_gaps(Examination *exam, const SpFaults *faults)
     }
 }
 
-/* A tree with faults is partial, so it is made again without the permutations that have them.
- * Another program's language may have what our checker calls an error. */
 static void start_prover(Examination *exam)
 {
-    SpFamily *family = exam->subject->family;
-    SpSet within = find_sound(family), faulty;
-    do {
-        exam->typed = sp_typed_family(family, within);
-        SpFaults gaps = {0};
-        sp_typed_gaps(&exam->typed, &gaps);
-        sp_typed_errors(&exam->typed, *family->shader->options.front_end ? &gaps : &family->faults);
-        add_gaps(exam, &gaps);
-        sp_faults_free(&gaps);
-        faulty = sp_and(family->space, within,
-                        sp_or(family->space, exam->typed.broken, exam->typed.unchecked));
-        within = sp_minus(family->space, within, faulty);
-        if (faulty)
-            sp_typed_family_free(&exam->typed);
-    } while (faulty && !sp_space_overflowed(family->space));
-    if (faulty)
-        exam->typed = sp_typed_family(family, within = SP_NONE);
+    SpSet within = find_sound(exam->subject->family);
+    SpFaults gaps = {0};
+    exam->typed = sp_typed_sound_family(exam->subject->family, &within, &gaps);
+    add_gaps(exam, &gaps);
+    sp_faults_free(&gaps);
     exam->prover = sp_family_prover_new(&exam->typed, within);
     sp_family_gaps(exam->prover, within, &exam->gaps);
 }

@@ -22,16 +22,21 @@ SpCompareOptions sp_call_compare_options(SpCall *call)
     return (SpCompareOptions){.targets = sp_call_targets(call), .is_full = sp_flag(call, "--full")};
 }
 
+static cJSON *document_reach(cJSON *list, const SpReach *reach)
+{
+    cJSON *object = sp_json_add_object(list, NULL);
+    sp_json_add_string(object, "shader", reach->shader);
+    sp_json_add_string(object, "condition", reach->condition);
+    sp_json_add_count(object, "count", reach->count);
+    sp_json_add(object, "example", sp_document_defines(reach->example, reach->example_count));
+    return object;
+}
+
 static void document_reaches(cJSON *parent, const char *key, const SpReaches *reaches)
 {
     cJSON *list = cJSON_AddArrayToObject(parent, key);
-    SP_EACH (reach, *reaches) {
-        cJSON *object = sp_json_add_object(list, NULL);
-        sp_json_add_string(object, "shader", reach->shader);
-        sp_json_add_string(object, "condition", reach->condition);
-        sp_json_add_count(object, "count", reach->count);
-        sp_json_add(object, "example", sp_document_defines(reach->example, reach->example_count));
-    }
+    SP_EACH (reach, *reaches)
+        document_reach(list, reach);
 }
 
 static void document_edits(cJSON *parent, const char *key, const SpEdits *edits)
@@ -239,4 +244,57 @@ bool sp_differences_print(SpCall *call, const SpComparison *comparison)
     sp_print(call, &text);
     sp_buf_free(&text);
     return differs;
+}
+
+static void document_sources(SpCall *call, const SpSourceComparison *comparison)
+{
+    sp_differences_document(call, &comparison->summary);
+    cJSON *list = cJSON_AddArrayToObject(call->json, "code");
+    SP_EACH (change, comparison->code) {
+        cJSON *object = document_reach(list, &change->reach);
+        sp_json_add_string(object, "file", change->new_place.file);
+        sp_json_add_count(object, "line", change->new_place.line);
+        sp_json_add_string(object, "old_file", change->old_place.file);
+        sp_json_add_count(object, "old_line", change->old_place.line);
+    }
+    list = cJSON_AddArrayToObject(call->json, "channels");
+    SP_EACH (change, comparison->channels) {
+        cJSON *object = document_reach(list, &change->reach);
+        sp_json_add_string(object, "target", change->target);
+        sp_json_add_string(object, "channels", change->channels);
+    }
+    document_reaches(call->json, "unfollowed", &comparison->unfollowed);
+}
+
+static void add_one_reach(const Page *page, const SpReach *reach)
+{
+    add_reaches(page, "  ", &(SpReaches){(SpReach *)reach, 1, 0});
+}
+
+bool sp_source_differences_show(SpCall *call, const SpSourceComparison *comparison)
+{
+    document_sources(call, comparison);
+    bool differ = sp_differences_print(call, &comparison->summary);
+    SpBuf out = {0};
+    Page page = {call, .is_full = sp_flag(call, "--full"), .out = &out};
+    SP_EACH (change, comparison->channels) {
+        add_line(&page, NULL, "%s%s%s changed", change->target, *change->channels ? "." : "",
+                 change->channels);
+        add_one_reach(&page, &change->reach);
+    }
+    add_reaches(&page, "channels not compared in ", &comparison->unfollowed);
+    for (size_t i = 0; i < comparison->code.count; i++) {
+        if (i == MAX_EDITS_SHOWN && !page.is_full) {
+            add_line(&page, NULL, "... and %zu more; see --full", comparison->code.count - i);
+            break;
+        }
+        const SpCodeChange *change = &comparison->code.items[i];
+        add_line(&page, NULL, "the code first differs at %s:%u", change->new_place.file,
+                 change->new_place.line);
+        add_one_reach(&page, &change->reach);
+    }
+    if (!call->wants_json)
+        sp_print(call, &out);
+    sp_buf_free(&out);
+    return differ;
 }

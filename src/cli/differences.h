@@ -3,7 +3,7 @@
 #define SHADERPERM_CLI_DIFFERENCES_H
 
 #include "cli/call.h"
-#include "diff/diff.h"
+#include "diff/sources.h"
 
 extern const SpFlag sp_comparing_flags[]; /* --target, --full */
 
@@ -15,5 +15,7 @@ void sp_differences_text(SpCall *call, const SpComparison *comparison, const cha
                          bool coloured, SpBuf *out);
 /* Prints them all, unless the call wants JSON. Returns whether there are any. */
 bool sp_differences_print(SpCall *call, const SpComparison *comparison);
+/* Documents and prints a comparison of sources. Returns whether they differ. */
+bool sp_source_differences_show(SpCall *call, const SpSourceComparison *comparison);
 
 #endif

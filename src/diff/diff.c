@@ -139,7 +139,7 @@ static void compare_in_joint_space(Comparer *comparer, SpArena *arena)
     SpSet scope = SP_NONE, failed = SP_NONE, present[SIDE_COUNT];
     for (int side = OLD; side < SIDE_COUNT; side++) {
         const SpSnapshotShader *shader = comparer->shaders[side];
-        comparer->resting[side] = sp_joint_resting(joint, shader);
+        comparer->resting[side] = sp_resting_without(joint, shader->axes, shader->axis_count);
         scope = sp_or(joint, scope, to_joint(comparer, side, shader->scope));
         failed = sp_or(joint, failed, to_joint(comparer, side, shader->failed));
         present[side] = to_joint(comparer, side, sp_snapshot_present(shader));

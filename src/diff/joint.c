@@ -96,13 +96,13 @@ static size_t find_resting_value(const SpAxis *axis)
     return zero;
 }
 
-SpSet sp_joint_resting(SpSpace *joint, const SpSnapshotShader *side)
+SpSet sp_resting_without(SpSpace *space, const SpAxis *kept, size_t kept_count)
 {
     size_t count;
-    const SpAxis *axes = sp_space_axes(joint, &count);
+    const SpAxis *axes = sp_space_axes(space, &count);
     SpSet resting = SP_ALL;
     for (size_t i = count; i-- > 0;)
-        if (find_axis(side->axes, side->axis_count, axes[i].name) == side->axis_count)
-            resting = sp_and(joint, resting, sp_set_value(joint, i, find_resting_value(&axes[i])));
+        if (find_axis(kept, kept_count, axes[i].name) == kept_count)
+            resting = sp_and(space, resting, sp_set_value(space, i, find_resting_value(&axes[i])));
     return resting;
 }

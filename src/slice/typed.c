@@ -132,3 +132,21 @@ void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults)
                      "the types of the whole family are not checked: %s", message->message);
     }
 }
+
+/* A tree with faults is partial, so it is made again without the permutations that have them.
+ * Another program's language may have what our checker calls an error. */
+SpTypedFamily sp_typed_sound_family(SpFamily *family, SpSet *within, SpFaults *gaps)
+{
+    SpSpace *space = family->space;
+    for (;;) {
+        *within = sp_space_overflowed(space) ? SP_NONE : *within;
+        SpTypedFamily typed = sp_typed_family(family, *within);
+        sp_typed_gaps(&typed, gaps);
+        sp_typed_errors(&typed, *family->shader->options.front_end ? gaps : &family->faults);
+        SpSet faulty = sp_and(space, *within, sp_or(space, typed.broken, typed.unchecked));
+        if (!faulty)
+            return typed;
+        *within = sp_minus(space, *within, faulty);
+        sp_typed_family_free(&typed);
+    }
+}

@@ -15,6 +15,9 @@ typedef struct {
 
 /* Of the permutations in `within`. Borrows the family; the caller frees the result. */
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within);
+/* The same, after taking out of `*within` what has an error or cannot be checked. The former go to
+ * the family's faults, and the latter to `gaps`. */
+SpTypedFamily sp_typed_sound_family(SpFamily *family, SpSet *within, SpFaults *gaps);
 void sp_typed_family_free(SpTypedFamily *typed);
 
 SpPlace sp_typed_place(const SpTypedFamily *typed, uint32_t position);

@@ -3,10 +3,12 @@
 Each seed switches on its own few features, so that no feature's errors hide all the others.
 """
 
+import collections
 import dataclasses
 import itertools
 import os
 import random
+import re
 
 FEATURES = ("paste", "stringify", "variadic", "span", "tricks", "wide", "division", "include", "once",
             "missing", "counter", "line", "error", "require", "text_axis", "pragma")
@@ -52,6 +54,17 @@ def axis_choices(name, axis):
     if isinstance(axis, dict):
         return [{} if macro is None else {macro: 1} for macro in axis["one_of"]]
     return [{} if value is None else {name: value} for value in axis]
+
+
+def meets(condition, point):
+    """Evaluates a manifest's condition on axes alone."""
+    def compare(match):
+        return str((str(point.get(match[1], "null")) == match[3].strip('"')) == (match[2] == "=="))
+
+    condition = re.sub(r'(\w+) (==|!=) ("\w*"|null)', compare, condition)
+    condition = re.sub(r"defined\((\w+)\)", lambda match: str(match[1] in point), condition)
+    condition = re.sub(r"!(?!=)", " not ", condition).replace("&&", " and ").replace("||", " or ").strip()
+    return bool(eval(condition, {}, collections.defaultdict(int, point)))  # noqa: S307
 
 
 def permutations(axes):

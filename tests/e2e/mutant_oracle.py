@@ -22,7 +22,7 @@ import zlib
 import gnu_cpp
 import mutants
 from drawing import channel_bits
-from families import permutations
+from families import meets, permutations
 from harness import ROOT
 from hlsl_machine import Machine
 
@@ -41,15 +41,6 @@ SEEDS, SIZE = range(4), 16
 @functools.cache
 def noise(*key):
     return random.Random(zlib.crc32(repr(key).encode())).uniform(0.1, 0.9)
-
-
-@functools.cache
-def compile_condition(condition):
-    return compile(re.sub(r"!(?!=)", " not ", condition).replace("&&", " and ").replace("||", " or ").strip(), "", "eval")
-
-
-def holds(condition, point):
-    return eval(compile_condition(condition), {}, collections.defaultdict(int, point))  # noqa: S307
 
 
 def stored(format_, lanes):
@@ -136,9 +127,10 @@ class Pass:
         self.join(self.source, family.texts, self.files)
         points = list(permutations(shader["axes"]).values())
         self.macros = set().union(*points)
-        points = random.Random(0).sample(points, min(len(points), family.most_permutations))
+        points = [point for point in points if all(meets(condition, point) for condition in shader.get("require", ()))]
+        random.Random(0).shuffle(points)
         self.text = self.prepare(family.marked)
-        self.valid = [(point, text) for point, text in zip(points, expand(self.text, points)) if "@invalid" not in text]
+        self.valid = list(zip(points, expand(self.text, points)))
 
     def join(self, file, texts, seen):
         """One text for a file and its headers, so that one run of cpp can expand it many times."""
@@ -153,7 +145,6 @@ class Pass:
 
     def prepare(self, texts):
         source = self.buffers.sub(r"\1_", self.join(self.source, texts, set()))
-        source += "".join(f"#if !({condition})\n@invalid\n#endif\n" for condition in self.shader.get("require", ()))
         # Functions and macros that nothing uses would take most of the time.
         for pattern in [r"(?ms)^\w+ (\w+)\([^;{]*\n\{\n.*?^\}\n", r"(?m)^#define (\w+)(?:.*\\\n)*.*\n"] * 4:
             uses = collections.Counter(re.findall(r"\w+", source) + [self.shader["entry"]])
@@ -162,10 +153,10 @@ class Pass:
 
     def layout(self, point):
         def format_of(choices):
-            return choices if isinstance(choices, str) else next(c["format"] for c in choices if holds(c.get("when", "1"), point))
+            return choices if isinstance(choices, str) else next(c["format"] for c in choices if meets(c.get("when", "1"), point))
 
         return tuple((target["name"], format_of(target["format"])) for target in self.family.manifest["layouts"][self.shader["layout"]]["targets"]
-                     if holds(target.get("when", "1"), point))
+                     if meets(target.get("when", "1"), point))
 
     def run(self, text, layout, world, mutant=None):
         """The data, the light, and the sites that mattered."""
@@ -227,15 +218,14 @@ class Pass:
                     seen.add(key)
                     for world in self.draws[old, layout][1]:
                         try:
-                            after = self.run(new.replace("@invalid", ""), layout, world)
+                            after = self.run(new, layout, world)
                         except (KeyError, AssertionError, TypeError, IndexError, ValueError):
                             after = "does not run", None
                         yield point, self.before(old, layout, world), after
 
 
 class Family:
-    def __init__(self, name, most_permutations=math.inf):
-        self.most_permutations = most_permutations
+    def __init__(self, name):
         self.name, self.manifest = name, json.loads((ROOT / f"permutations/{name}.json").read_text())
         folder = ROOT / "shaderlib" / name
         self.texts = {str(path.relative_to(folder)): path.read_text() for path in sorted(folder.rglob("*.*"))}

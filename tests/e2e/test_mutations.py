@@ -16,7 +16,7 @@ import shutil
 import subprocess
 
 import gnu_cpp
-from families import permutations
+from families import meets, permutations
 from harness import ROOT, Case
 from hlsl_machine import Machine
 from mutant_oracle import Material
@@ -198,13 +198,13 @@ class MutationCase(Case):
         points = list(permutations(shader["axes"]).values())
         uniforms = tuple((f"{buffer}.{member}", kind) for buffer, keys in manifest.get("uniform_buffers", {}).items()
                          for member, kind in keys["members"].items())
-        epilogue = "".join(f"#if !({condition})\n@invalid\n#endif\n" for condition in shader.get("require", ()))
-        epilogue += "#if defined(LIGHTING_IS_RGBA16F) && !LIGHTING_IS_RGBA16F && !LIGHTING_IS_DEFAULT_HDR\n@no_alpha\n#endif"
+        points = [point for point in points if all(meets(condition, point) for condition in shader.get("require", ()))]
+        epilogue = "#if defined(LIGHTING_IS_RGBA16F) && !LIGHTING_IS_RGBA16F && !LIGHTING_IS_DEFAULT_HDR\n@no_alpha\n#endif"
         source = self.folder / "shaderlib" / library / shader["source"].split("/", 2)[2]
 
         def draw_all():
             texts = expand(join_includes(source, set()), epilogue, tuple(tuple(point.items()) for point in points))
-            return [None if "@invalid" in text else stored_pixels(text, shader["entry"], uniforms) for text in texts]
+            return [stored_pixels(text, shader["entry"], uniforms) for text in texts]
         return points, draw_all
 
     def try_edit(self, edit):
@@ -224,7 +224,7 @@ class MutationCase(Case):
             path.write_text(original)
         self.assertEqual([error for error in report["errors"] if "rule" not in error], [])
 
-        valid = [i for i, pixels in enumerate(after) if pixels]
+        valid = range(len(points))
         # Narrowing leaves some contracts without a permutation, and those blame none.
         failures = [result for result in report["results"] if result["failing"]]
         blamed = set()
@@ -235,9 +235,7 @@ class MutationCase(Case):
             if not os.environ.get("SHADERPERM_ALL_AXES"):
                 self.assertLessEqual(len(result["condition"]), LONGEST_CONDITION, result)
             blamed |= members
-        # An edit can make a permutation valid, which then has nothing to be compared with.
-        compared = [i for i in valid if before[i]]
-        return ([points[i] for i in compared if before[i] != after[i]], [points[i] for i in compared if i in blamed],
+        return ([points[i] for i in valid if before[i] != after[i]], [points[i] for i in valid if i in blamed],
                 {result["verdict"] for result in failures})
 
     def assert_each_is_caught(self, edits):

@@ -57,4 +57,22 @@ SpSet sp_family_name_exists(SpFamilyProver *prover, const char *text);
 void sp_family_contents(SpFamilyProver *prover, uint32_t slot, unsigned channel, SpSet set,
                         SpFamilyContents *contents);
 
+/* Two versions of one shader, and those of the old one's permutations that the new one has too. */
+typedef struct {
+    SpFamilyProver *before, *after;
+    SpSet old_compared;
+} SpVersions;
+
+enum { SP_DISCARD_CHANNEL = 4 }; /* stands for which pixels are kept */
+
+typedef struct {
+    uint32_t slots[2]; /* in the old and in the new version */
+    unsigned channel;
+} SpChannelPlace;
+
+/* Adds to `same`, for each place, the new version's permutations in which both compute it by the
+ * same operations. The result of a long loop never counts as the same. */
+void sp_family_match(const SpVersions *versions, const SpChannelPlace *places, size_t count,
+                     SpSet *same);
+
 #endif
