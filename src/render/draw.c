@@ -27,7 +27,7 @@ static void point_at_planes(const SpDraw *draw, SpDrawn *drawn)
         pixels->stencil = next + count * sizeof(float);
         next = pixels->stencil + count;
         for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++) {
-            pixels->colours[slot] = next;
+            pixels->colours[slot] = draw->formats[slot] ? next : NULL;
             next += draw->formats[slot] ? count * sp_format_size(draw->formats[slot]) : 0;
         }
     }

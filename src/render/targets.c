@@ -132,7 +132,8 @@ static void collect(SpRenderedTarget *target, SpArena *arena, const SpDraw *draw
         images[round] = sp_image_new(round ? scratch : arena, draw->size, draw->size,
                                      sp_format_number(target->format));
         images[round]->format = target->format;
-        sp_image_decode(images[round], rounds[round]);
+        if (rounds[round])
+            sp_image_decode(images[round], rounds[round]);
     }
     SpImage *image = images[0], *other = images[1] ? images[1] : image;
     const uint8_t *first = drawn->rounds[0].stencil;
