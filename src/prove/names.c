@@ -213,7 +213,7 @@ static bool find_root(Resolver *resolver)
         find_global(resolver, root);
     if (resolver->name.holder)
         return true;
-    if (!is_mentioned(resolver, root) ||
+    if (!is_mentioned(resolver, root) || (!colon && sp_is_unused_input(resolver->prover, root)) ||
         (colon && sp_is_identifier(function) && !is_mentioned(resolver, function)))
         return fail(resolver, SP_NAME_ABSENT, "the shader does not use '%s'", root);
     return fail(
@@ -291,7 +291,8 @@ static Term read_index(Resolver *resolver)
 {
     Prover *prover = resolver->prover;
     size_t length = measure_brackets(resolver->rest);
-    const char *text = sp_arena_copy(prover->arena, resolver->rest + 1, length > 1 ? length - 2 : 0);
+    const char *text =
+        sp_arena_copy(prover->arena, resolver->rest + 1, length > 1 ? length - 2 : 0);
     resolver->rest += length;
     if (!*text && resolver->index_count) {
         const Node *node = sp_node(&prover->terms, *resolver->indices);

@@ -63,6 +63,8 @@ Meaning sp_given_meaning(Prover *prover, Machine *machine);
 
 /* source_facts.c: what only the typed tree shows. */
 bool sp_is_entry_input(Prover *prover, const char *name);
+/* For a name that the module lacks: whether that shows that nothing reads it. */
+bool sp_is_unused_input(Prover *prover, const char *name);
 /* Whether an assignment to a variable of that name may be used as a value, as in `a = b = c`. */
 bool sp_may_pass_on_assignment(Prover *prover, const char *name);
 

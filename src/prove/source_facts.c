@@ -23,11 +23,32 @@ bool sp_is_entry_input(Prover *prover, const char *name)
     return false;
 }
 
+/* The native front end declares a resource once something reads it. It takes a struct of resources
+ * apart, so the members of that have other names. */
+bool sp_is_unused_input(Prover *prover, const char *name)
+{
+    const SpCompileOptions *options = prover->compiled->options;
+    if (options->front_end_kind != SP_FRONT_NATIVE || *options->front_end)
+        return false;
+    SP_EACH (item, tree_of(prover)->globals) {
+        const HlslVariable *global = *item;
+        if (global->is_block) {
+            SP_EACH (field, global->type->element->record->fields)
+                if (!strcmp((*field)->name, name))
+                    return hlsl_is_numeric((*field)->type);
+        } else if (global->storage == STORAGE_RESOURCE && !strcmp(global->name, name)) {
+            return global->type->kind == TYPE_OBJECT;
+        }
+    }
+    return false;
+}
+
 static bool passes_on(const HlslExpr *expr, bool is_used, const char *name)
 {
     if (!expr)
         return false;
-    bool assigns = expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UPDATE && !expr->gives_old_value);
+    bool assigns =
+        expr->kind == EXPR_ASSIGN || (expr->kind == EXPR_UPDATE && !expr->gives_old_value);
     const HlslVariable *target = is_used && assigns ? hlsl_root(expr->operands[0]) : NULL;
     if (target && !strcmp(target->name, name))
         return true;

@@ -61,6 +61,10 @@ class Claims(harness.Case):
                              ({"when": "A", "equals": "main:K"}, "proved"), ({"when": "!A", "equals": "K"}, "proved")], {"A": [0, 1]})
         self.assertRegex(self.shaderperm("check", "m.json", status=1).stderr, r"s.usf:5:8: note: .*local\ns.usf:1:20: note: .*global")
 
+    def test_a_texture_that_is_only_passed_on(self):
+        source = pixel("return Pick(T, uv);", "float4 Pick(Texture2D t, float2 uv) {\n#if A\nreturn t.Sample(S, uv);\n#endif\nreturn K; }")
+        self.expect(source, [({"when": "!A", "not_from": "T"}, "proved"), ({"when": "A", "not_from": "T"}, "violated")], {"A": [0, 1]})
+
     def test_an_input_is_what_came_in(self):
         self.expect(pixel("float4 o = T.Sample(S, uv); uv = 0; return o;"), [({"not_from": "uv"}, "violated")])
 
