@@ -38,7 +38,8 @@ bool sp_is_exact(uint32_t op)
     if (op < OP_GLSL)
         return op != SpvOpDot && op != SpvOpFMod && op != SpvOpFRem;
     uint32_t function = op - OP_GLSL;
-    return op == OP_BOUNDED || op == OP_STORED || (function >= GLSLstd450RoundEven && function <= GLSLstd450Fract) ||
+    return op == OP_BOUNDED || op == OP_STORED ||
+           (function >= GLSLstd450RoundEven && function <= GLSLstd450Fract) ||
            (function >= GLSLstd450FMin && function <= GLSLstd450SClamp) ||
            function == GLSLstd450Step ||
            (function >= GLSLstd450FindILsb && function <= GLSLstd450FindUMsb) ||
@@ -182,6 +183,8 @@ Term sp_term_apply(Terms *terms, uint32_t op, Scalar scalar, const Term *args, u
     if (sp_commutes(op) && args[0] > args[1])
         return sp_term_binary(terms, op, scalar, args[1], args[0]);
     Node operation = {TERM_OPERATION, scalar, .op = op, .count = count, .args = args};
+    if (op == SpvOpIEqual && args[0] == args[1] && !sp_node(terms, *args)->is_tainted)
+        return ALWAYS;
     Term result = apply_logic(terms, op, args);
     if (!result)
         result = apply_identity(terms, &operation);

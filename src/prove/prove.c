@@ -234,6 +234,53 @@ static void know_nothing(SpFacts *facts)
                                        .reasons = {"", "", "", ""}};
 }
 
+static bool is_export(const SpQuery *query)
+{
+    return query->claim > SP_QUERY_READ;
+}
+
+/* Runs both modules into fresh terms. Returns why they cannot be followed, or "". */
+static const char *begin(Prover *prover)
+{
+    sp_terms_init(&prover->terms);
+    prover->unoptimised =
+        (Machine){.terms = &prover->terms, .module = prover->compiled->unoptimised};
+    prover->shipped = (Machine){.terms = &prover->terms, .module = prover->compiled->shipped};
+    sp_machine_run(&prover->unoptimised);
+    sp_machine_run(&prover->shipped);
+    if (!*find_obstacle(prover))
+        find_slots(prover);
+    return find_obstacle(prover);
+}
+
+static void end(Prover *prover)
+{
+    sp_machine_free(&prover->unoptimised);
+    sp_machine_free(&prover->shipped);
+    sp_map_free(&prover->holders);
+    sp_terms_free(&prover->terms);
+}
+
+/* A claim that is too large spoils the terms, so those after it start afresh. */
+static void answer_claims(Prover *prover, const SpQuestion *question)
+{
+    for (size_t i = 0; i < question->queries.count; i++) {
+        SpAnswer *answer = &prover->facts->answers[i];
+        if (is_export(&question->queries.items[i]))
+            continue;
+        prover->terms.work = 0;
+        answer_query(prover, &question->queries.items[i], answer);
+        if (prover->terms.is_exhausted)
+            *answer =
+                (SpAnswer){SP_NAME_UNCLEAR, "it is too large to follow", .reached = SP_UNKNOWN,
+                           .blames_given = *question->queries.items[i].given};
+        if (prover->terms.is_exhausted || prover->terms.count > MAX_TERMS / 2) {
+            end(prover);
+            begin(prover);
+        }
+    }
+}
+
 void sp_prove(const SpCompiled *compiled, const SpQuestion *question, SpArena *arena,
               SpFacts *facts)
 {
@@ -244,25 +291,19 @@ void sp_prove(const SpCompiled *compiled, const SpQuestion *question, SpArena *a
                      .arena = arena,
                      .facts = facts,
                      .entry = sp_find_wrapped_entry(compiled->unoptimised)};
-    sp_terms_init(&prover.terms);
-    prover.unoptimised = (Machine){.terms = &prover.terms, .module = compiled->unoptimised};
-    prover.shipped = (Machine){.terms = &prover.terms, .module = compiled->shipped};
-    sp_machine_run(&prover.unoptimised);
-    sp_machine_run(&prover.shipped);
-    if (!*find_obstacle(&prover))
-        find_slots(&prover);
+    begin(&prover);
     for (size_t i = 0; i < facts->answer_count && !*find_obstacle(&prover); i++)
-        answer_query(&prover, &question->queries.items[i], &facts->answers[i]);
+        if (is_export(&question->queries.items[i]))
+            answer_query(&prover, &question->queries.items[i], &facts->answers[i]);
     facts->obstacle = find_obstacle(&prover);
-    if (*facts->obstacle)
+    if (*facts->obstacle) {
         know_nothing(facts);
-    else
+    } else {
         write_graph(&prover);
+        answer_claims(&prover, question);
+    }
     if (prover.tree)
         hlsl_program_free(prover.tree);
     SP_VEC_FREE(prover.exported);
-    sp_machine_free(&prover.unoptimised);
-    sp_machine_free(&prover.shipped);
-    sp_map_free(&prover.holders);
-    sp_terms_free(&prover.terms);
+    end(&prover);
 }
