@@ -113,7 +113,7 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
     function->result.attributes = specifiers.attributes;
     for (const HlslScope *scope = home; scope->parent; scope = scope->parent)
         function->is_instance |= scope->kind == SCOPE_TEMPLATE;
-    while (home->kind == SCOPE_TEMPLATE)
+    while (home->kind == SCOPE_TEMPLATE && home->parent)
         home = home->parent;
     function->owner = home->record;
     if (function->owner && !(specifiers.qualifiers & QUALIFIER_STATIC))

@@ -186,7 +186,7 @@ class Names(CheckCase):
         ({"target": "Color", "equals": "Helper:Dubled"}, "did you mean 'Doubled'"),
         ({"target": "Color", "not_from": "View.Tyme"}, "did you mean 'Time'"),
         ({"target": "Color", "not_from": "Veiw.Time"}, "did you mean 'View'"),
-        ({"target": "Color", "equals": "Tint * 2"}, "not an expression"),
+        ({"target": "Color", "from": "Tint * 2"}, "not an expression"),
         ({"target": "Color", "equals": "Tint.rg"}, "Tint.rg"),
         ({"target": "Color", "equals": [1, 2]}, "as in Color.rg"),
     ]

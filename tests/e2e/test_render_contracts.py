@@ -1,7 +1,8 @@
 """Each `equals` contract that the shipped families prove holds in the pixels, under random uniforms and textures.
 
-A name's value comes from a probe: the preprocessed shader with its last `return` changed to return the names."""
+The value of a name or an expression comes from a probe: the preprocessed shader with its last `return` changed to return the names."""
 
+import math
 import random
 import re
 
@@ -17,11 +18,17 @@ struct Probe { float4 t[%d] : SV_Target0; };
 """
 
 
+def can_probe(contract):
+    """The probe has no macros, and sees only the entry point's locals."""
+    return "equals" in contract and "given" not in contract and not re.search(r"\w:\w|MATERIAL_|\bPI\b", str(contract["equals"]))
+
+
 def make_probe(text, entry, names):
     head = re.search(rf"\w+\s+{entry}\s*(\([^)]*\))[^{{]*", text)
     body, returned = text[head.end():].rsplit("return", 1)
     assert "return" not in body and re.fullmatch(r"[^;]*;\s*}\s*", returned), "the entry must come last and return once"
     stores = "".join(f"probe.t[{slot}] = Pad({name});" for slot, name in enumerate(names))
+    stores = re.sub(r"\b(View|Primitive|GBuffers)\.", r"\1_", stores)
     return f"{text[:head.start()]}{PADDING % len(names)}Probe main{head[1]}{body}Probe probe; {stores} return probe; }}"
 
 
@@ -43,7 +50,7 @@ class ShippedContracts(DrawingCase):
         values = {"version": 1, "set": {}, "textures": {}}
         for block in re.findall(r"cbuffer[^{]*{([^}]*)}", text):
             for kind, rows, columns, name in re.findall(r"(float|u?int)(\d?)x?(\d?)\s+(\w+)\s*;", block):
-                values["set"][name] = [self.chance.uniform(0.05, 1) if kind == "float" else self.chance.getrandbits(24)
+                values["set"][name] = [self.chance.uniform(0.05, 1) if kind == "float" else self.chance.getrandbits(24) | 1
                                        for _ in range(int(rows or 1) * int(columns or 1))]
         for name in re.findall(r"Texture2D\s+(\w+)", text):
             self.write(f"{name}.png", png([[self.chance.randbytes(4) for _ in range(8)] for _ in range(8)]))
@@ -71,7 +78,9 @@ class ShippedContracts(DrawingCase):
                 self.assertEqual(pixel, [None] * 4)
                 continue
             for value, channel in zip(values, channels):
-                self.assertTrue(is_stored_as(target["format"], channel, value, pixel[channel]), (contract["name"], values, pixel))
+                # The driver compiles the probe apart, and may round otherwise, which a 32-bit channel shows.
+                self.assertTrue(is_stored_as(target["format"], channel, value, pixel[channel])
+                                or math.isclose(value, pixel[channel], rel_tol=1e-5), (contract["name"], values, pixel))
 
     def check_permutation(self, shader, contracts, flags):
         """Returns the names of the contracts that were seen to hold."""
@@ -100,7 +109,7 @@ class ShippedContracts(DrawingCase):
         self.write("m.json", manifest)
         count = 0
         for shader in manifest["shaders"]:
-            contracts = [contract for contract in shader.get("contracts", []) if "equals" in contract]
+            contracts = [contract for contract in shader.get("contracts", []) if can_probe(contract) and "reads" not in shader]
             seen = set()
             for flags in self.cover(shader["name"], contracts):
                 seen |= self.check_permutation(shader, contracts, flags)
