@@ -23,6 +23,7 @@ def dxc_flags(keys):
         flags += [f"-fvk-{letter}-shift", shift, "all"]
     wanted = {f"-fvk-use-{layout}-layout": layout != "vulkan", "-enable-16bit-types": keys.get("native_16_bit_types"),
               "-Zpr": keys.get("matrix_packing") == "row_major", "-fspv-extension=SPV_EXT_mesh_shader": stage in ("mesh", "amplification"),
+              "-fspv-extension=SPV_KHR_fragment_shading_rate": stage == "mesh",
               "-fvk-invert-y": keys.get("invert_y"), "-fvk-use-dx-position-w": keys.get("dx_position_w")}
     return [str(flag) for flag in flags] + [flag for flag, is_wanted in wanted.items() if is_wanted]
 

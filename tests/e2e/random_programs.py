@@ -170,7 +170,8 @@ class Program(Values):
         plain, before, after = list(tested), "", ""
         for way, (_, type_, *_) in function.parameters:
             argument = copy = (self.assignable(type_, 1) if way == "IN" else None) or written(type_)
-            if way != "IN":
+            # An array in shared memory goes by reference, in DXC too.
+            if way != "IN" and not ("[lane]" in argument and isinstance(type_, Array)):
                 copy = self.fresh("c")
                 before += f"{type_.name} {copy} = {argument}; "
                 after += f" {argument} = {copy};"

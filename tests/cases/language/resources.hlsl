@@ -89,6 +89,7 @@ RasterizerOrderedTexture2D<uint> Layers;
 void main(float4 p : SV_Position) { Layers[p.xy] += 1; }
 
 // case vk-attributes
+// not DXC: it wants a location on every input or on none
 // keys: "stage": "pixel"
 // has: Binding 7
 // has: DescriptorSet 2

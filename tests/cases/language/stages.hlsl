@@ -164,6 +164,7 @@ void main(uint i : SV_GroupIndex, out vertices Corner corners[3], out indices ui
 }
 
 // case library-with-subobjects
+// not DXC: it crashes on them for SPIR-V
 // keys: "stage": "library"
 // has: OpEntryPoint Miss\w+ \S+ "miss"
 GlobalRootSignature Root = { "UAV(u0)" };

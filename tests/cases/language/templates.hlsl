@@ -44,6 +44,7 @@ template <typename T> T same(T x) { return x; } // error: 2021
 void test() { put(same(1)); } // error: same
 
 // case using-a-member-of-a-base-template
+// not DXC: it ignores `using` for a member of a base
 // gives: 4 5 12 7
 template <typename T> struct Cell { T held; T get() { return held; } T twice() { return 2 * held; } };
 template <typename T> struct Row : Cell<T> {
