@@ -2,6 +2,8 @@
  * that reader and writer cannot drift apart. */
 #include "prove/facts.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 const char *const sp_verdict_names[3] = {"proved", "unknown", "violated"};
@@ -21,12 +23,20 @@ typedef struct {
 
 static double code_number(Codec *codec, double value)
 {
+    /* Most are one digit, for which the C library's conversions would take much of a warm check. */
     if (codec->out) {
-        sp_buf_printf(codec->out, "%.17g\n", value);
+        if (!signbit(value) && value <= 9 && value == floor(value))
+            sp_buf_puts(codec->out, (char[]){(char)('0' + (int)value), '\n', '\0'});
+        else
+            sp_buf_printf(codec->out, "%.17g\n", value);
         return value;
     }
     if (!codec->in)
         return 0;
+    if (isdigit((unsigned char)*codec->in) && codec->in[1] == '\n') {
+        codec->in += 2;
+        return codec->in[-2] - '0';
+    }
     char *end;
     value = strtod(codec->in, &end);
     codec->in = end != codec->in && *end == '\n' ? end + 1 : NULL;
