@@ -12,8 +12,12 @@ bool sp_run_facts(Run *run)
     bool is_readable = unoptimised && (!text || !*text || sp_question_read(text, arena, &question));
     if (is_readable) {
         SpFacts facts;
-        SpCompiled compiled = {run->module, unoptimised, run->job->text, run->job->entry,
-                               run->translation.target_positions, &run->job->options};
+        SpCompiled compiled = {run->module,
+                               unoptimised,
+                               run->job->text,
+                               run->job->entry,
+                               run->translation.target_positions,
+                               &run->job->options};
         sp_prove(&compiled, &question, arena, &facts);
         sp_facts_write(&facts, &run->result->artifacts[SP_ARTIFACT_FACTS]);
     }

@@ -12,7 +12,7 @@ static const double rounding = 1e-6;
 typedef struct {
     Terms *terms;
     unsigned steps;
-    SpMap decided; /* 1 for not shown, 2 for equal */
+    SpMap decided;  /* 1 for not shown, 2 for equal */
     Solver *solver; /* or NULL; with one, `given` is a fact of its own */
     bool ignores_rounding;
 } Search;
@@ -190,8 +190,8 @@ static bool compare(Search *search, Term a, Term b, Term given)
     if (left->scalar.sort == SORT_BOOL &&
         sp_term_and(terms, given, sp_term_xor(terms, a, b)) == NEVER)
         return true;
-    if (search->solver && sp_solver_equates(search->solver, a, b, given,
-                                            search->ignores_rounding ? rounding : 0))
+    if (search->solver &&
+        sp_solver_equates(search->solver, a, b, given, search->ignores_rounding ? rounding : 0))
         return true;
     if (is_value_choice(right) && (!is_value_choice(left) || b > a))
         return compare(search, b, a, given);
@@ -229,7 +229,8 @@ bool sp_solver_proves_equal(Solver *solver, Term a, Term b, bool ignores_roundin
 {
     Search search = {solver->terms, .solver = solver, .ignores_rounding = ignores_rounding};
     a = sp_solver_simplify(solver, a);
-    bool equal = solver->given == NEVER || are_equal(&search, a, sp_solver_simplify(solver, b), ALWAYS);
+    bool equal =
+        solver->given == NEVER || are_equal(&search, a, sp_solver_simplify(solver, b), ALWAYS);
     sp_map_free(&search.decided);
     return equal;
 }

@@ -19,7 +19,10 @@ static void write_node(const Terms *terms, const Node *node, const uint32_t *num
                   node->value.bits, count_kept_args(node));
     for (uint32_t i = 0; i < count_kept_args(node); i++)
         sp_buf_printf(out, " %x", numbers[sp_node(terms, node->args[i])->place]);
-    sp_buf_printf(out, " %s\n", node->label ?: is_opaque ? "memory that the shader also writes" : "");
+    sp_buf_printf(out, " %s\n",
+                  node->label
+                      ?: is_opaque ? "memory that the shader also writes"
+                                   : "");
 }
 
 const char *sp_graph_write(Terms *terms, const TermList *roots, uint32_t *numbers, SpArena *arena)

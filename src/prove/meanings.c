@@ -36,7 +36,7 @@ static const char *spell_type(Prover *prover, const SpInst *type)
         sizes = sp_arena_printf(prover->arena, "%s[%u]", sizes,
                                 sp_count_parts(&prover->unoptimised, type));
     const HlslType *numeric = numeric_type(module, type);
-    const char *name = numeric ? hlsl_type_name(prover->arena, numeric)
+    const char *name = numeric                       ? hlsl_type_name(prover->arena, numeric)
                        : type->op == SpvOpTypeStruct ? sp_name_of(module, type->result, SP_WHOLE)
                                                      : "";
     return *name ? sp_arena_printf(prover->arena, "%s%s", name, sizes) : NULL;
@@ -94,8 +94,9 @@ static Term adopt_read(void *context, Term read)
 static ExpressionScope scope_of(Lookup *lookup)
 {
     Prover *prover = lookup->prover;
-    return (ExpressionScope){&prover->terms, prover->compiled->options, prover->query->prelude,
-                             lookup,         find_variable,             adopt_read};
+    return (ExpressionScope){&prover->terms,         prover->compiled->options,
+                             prover->query->prelude, lookup,
+                             find_variable,          adopt_read};
 }
 
 Meaning sp_expression_meaning(Prover *prover, Machine *machine, const char *text)

@@ -70,9 +70,9 @@ static Term store_integer(Terms *terms, Encoding encoding, Term value)
                          : value;
     }
     Term spare = sp_term_number(terms, scalar, scalar.width - encoding.bits);
-    return sp_term_binary(terms, is_signed ? SpvOpShiftRightArithmetic : SpvOpShiftRightLogical,
-                          scalar, sp_term_binary(terms, SpvOpShiftLeftLogical, scalar, value, spare),
-                          spare);
+    return sp_term_binary(
+        terms, is_signed ? SpvOpShiftRightArithmetic : SpvOpShiftRightLogical, scalar,
+        sp_term_binary(terms, SpvOpShiftLeftLogical, scalar, value, spare), spare);
 }
 
 Term sp_term_stored(Terms *terms, Encoding encoding, Term value)

@@ -202,7 +202,8 @@ static Gen *walk_until_planned(const HlslProgram *program, const SpHlsl *hlsl, G
 
 static void free_plan(GenPlan *plan)
 {
-    SpMap *maps[] = {&plan->in_memory, &plan->unrolled, &plan->endless, &plan->per_vertex, &plan->combined};
+    SpMap *maps[] = {&plan->in_memory, &plan->unrolled, &plan->endless, &plan->per_vertex,
+                     &plan->combined};
     for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
         sp_map_free(maps[i]);
 }

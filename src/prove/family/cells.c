@@ -73,7 +73,8 @@ bool sp_cell_is_in(CellWalk *walk, SpSet set)
 static Term copy_choice(CellWalk *walk, const Node *node)
 {
     SpSet test;
-    bool asks_first = node->scalar.sort != SORT_BOOL || sp_is_test(walk->shader, node->args[0], &test);
+    bool asks_first =
+        node->scalar.sort != SORT_BOOL || sp_is_test(walk->shader, node->args[0], &test);
     Term condition = asks_first ? sp_cell_term(walk, node->args[0]) : NO_TERM;
     if (condition == ALWAYS || condition == NEVER)
         return sp_cell_term(walk, node->args[condition == ALWAYS ? 1 : 2]);
@@ -81,12 +82,14 @@ static Term copy_choice(CellWalk *walk, const Node *node)
     if (then == otherwise)
         return then;
     condition = condition ?: sp_cell_term(walk, node->args[0]);
-    return walk->has_failed ? NEVER : sp_term_choose(&walk->prover.terms, condition, then, otherwise);
+    return walk->has_failed ? NEVER
+                            : sp_term_choose(&walk->prover.terms, condition, then, otherwise);
 }
 
 static Node likeness(const Node *node)
 {
-    return (Node){node->kind, node->scalar, .op = node->op, .value = node->value, .label = node->label};
+    return (Node){node->kind, node->scalar, .op = node->op, .value = node->value,
+                  .label = node->label};
 }
 
 static void copy_arguments(CellWalk *walk, const Node *node, TermList *args)
@@ -131,10 +134,11 @@ static Term copy_node(CellWalk *walk, Term term)
     like.args = args.items;
     bool has_normal_form = node->kind == TERM_OPERATION && node->count && !node->value.bits &&
                            node->scalar.sort != SORT_HANDLE;
-    Term copy = walk->has_failed          ? NEVER
-                : has_normal_form         ? sp_term_apply(terms, node->op, node->scalar, args.items, node->count)
+    Term copy = walk->has_failed ? NEVER
+                : has_normal_form
+                    ? sp_term_apply(terms, node->op, node->scalar, args.items, node->count)
                 : node->kind > TERM_CHOICE ? sp_term_unique(terms, like)
-                                          : sp_term_intern(terms, like);
+                                           : sp_term_intern(terms, like);
     SP_VEC_FREE(args);
     return copy;
 }
