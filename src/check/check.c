@@ -2,11 +2,6 @@
 #include "check/family.h"
 #include "driver/slices.h"
 
-typedef struct {
-    SpChecker checker; /* its subjects are those that were cut into classes */
-    SP_VEC(SpSubject *) subjects;
-} Run;
-
 const char *const sp_method_names[] = {"modules", "family"};
 
 static bool has_something_to_check(const SpShader *shader)
@@ -21,14 +16,13 @@ static bool has_failed(const SpChecker *checker)
 
 static bool prepare_subject(void *context, SpBatch *batch)
 {
-    Run *run = context;
-    SpChecker *checker = &run->checker;
+    SpChecker *checker = context;
     if (!has_something_to_check(batch->slice->family->shader)) {
         sp_slices_release(batch->slice);
         return false;
     }
     SpSubject *subject = sp_subject_new(batch->slice);
-    SP_PUSH(run->subjects, subject);
+    SP_PUSH(checker->all_subjects, subject);
     if (!batch->slice->is_uncut)
         SP_PUSH(checker->subjects, subject);
     if (!sp_place_targets(subject->family, &subject->shown.placements, checker->diags) ||
@@ -80,31 +74,31 @@ static bool narrow_selection(SpChecker *checker)
 SpCheck *sp_check(const SpManifest *manifest, const SpCheckOptions *options, SpDiags *diags)
 {
     SpCheck *check = sp_calloc(1, sizeof *check);
-    Run *run = sp_calloc(1, sizeof *run);
-    SpChecker *checker = check->state = &run->checker;
+    SpChecker *checker = check->state = sp_calloc(1, sizeof *checker);
     *checker = (SpChecker){manifest, options, diags, .selection = options->selection};
     if (narrow_selection(checker))
         checker->families = sp_families_open(manifest, &checker->selection, diags);
     if (!checker->families)
         return check;
 
+    sp_list_round_trips(checker);
     checker->driver = sp_driver_new(&options->compiling, diags);
     static const SpCutting cuttings[] = {[SP_METHOD_MODULES] = SP_CUT_ALWAYS,
                                          [SP_METHOD_FAMILY] = SP_CUT_NEVER,
                                          [SP_METHOD_EITHER] = SP_CUT_IF_FEW};
-    SpDriverPlan plan = {options->slicing, prepare_subject, .context = run};
+    SpDriverPlan plan = {options->slicing, prepare_subject, .context = checker};
     plan.slicing.cutting = cuttings[options->method];
     sp_driver_run(checker->driver, checker->families, &plan);
     if (!has_failed(checker) && !options->is_trial)
         SP_EACH (subject, checker->subjects)
             SP_EACH (claim, (*subject)->claims)
                 sp_confirm_name(*subject, claim, diags);
-    for (size_t i = 0; i < run->subjects.count && !has_failed(checker); i++)
-        judge(checker, run->subjects.items[i]);
+    for (size_t i = 0; i < checker->all_subjects.count && !has_failed(checker); i++)
+        judge(checker, checker->all_subjects.items[i]);
     check->jobs = sp_driver_counts(checker->driver).jobs;
     sp_driver_free(checker->driver);
     if (!has_failed(checker))
-        SP_EACH (subject, run->subjects)
+        SP_EACH (subject, checker->all_subjects)
             SP_PUSH(check->shaders, &(*subject)->shown);
     return check;
 }
@@ -119,8 +113,7 @@ static void free_subject(SpSubject *subject)
 void sp_check_free(SpCheck *check)
 {
     SpChecker *checker = check->state;
-    Run *run = (Run *)checker;
-    SP_EACH (subject, run->subjects)
+    SP_EACH (subject, checker->all_subjects)
         free_subject(*subject);
     SP_EACH (writer, checker->extra_writers)
         free_subject(*writer);
@@ -129,8 +122,9 @@ void sp_check_free(SpCheck *check)
     SP_VEC_FREE(checker->subjects);
     SP_VEC_FREE(checker->extra_writers);
     SP_VEC_FREE(checker->shader_names);
-    SP_VEC_FREE(run->subjects);
-    free(run);
+    SP_VEC_FREE(checker->all_subjects);
+    SP_VEC_FREE(checker->round_trips);
+    free(checker);
     SP_VEC_FREE(check->shaders);
     free(check);
 }

@@ -10,12 +10,6 @@ typedef struct {
     SpCells gaps;
 } Examination;
 
-static SpSet find_sound(SpFamily *family)
-{
-    return sp_minus(family->space, family->selected,
-                    sp_faults_failed(&family->faults, family->space));
-}
-
 static void add_gaps(Examination *exam, const SpFaults *faults)
 {
     SpFamily *family = exam->subject->family;
@@ -34,7 +28,7 @@ static void add_gaps(Examination *exam, const SpFaults *faults)
 
 static void start_prover(Examination *exam)
 {
-    SpSet within = find_sound(exam->subject->family);
+    SpSet within = sp_family_sound(exam->subject->family);
     SpFaults gaps = {0};
     exam->typed = sp_typed_sound_family(exam->subject->family, &within, &gaps);
     add_gaps(exam, &gaps);
@@ -92,7 +86,7 @@ static void add_witness(Examination *exam, const SpClaimPlan *claim, SpSet place
 {
     SpFamily *family = exam->subject->family;
     SpSet proved =
-        sp_and(family->space, sp_and(family->space, claim->when, placed), find_sound(family));
+        sp_and(family->space, sp_and(family->space, claim->when, placed), sp_family_sound(family));
     SP_EACH (cell, *cells)
         proved = sp_minus(family->space, proved, cell->when);
     SpSet named = sp_and(family->space, proved, find_named(exam, claim));
@@ -162,7 +156,7 @@ static SpCellView start_read(Examination *exam, SpClaimPlan *claim)
         SP_EACH (class_, slice->classes)
             SP_PUSH(cells, (SpCell){SP_CELL_ALIKE, class_->when, NULL});
     else
-        SP_PUSH(cells, (SpCell){SP_CELL_UNKNOWN, find_sound(family),
+        SP_PUSH(cells, (SpCell){SP_CELL_UNKNOWN, sp_family_sound(family),
                                 "the reader has too many distinct sources (--max-variants)"});
     sp_slice_free(slice);
     sp_diags_free(&refusal);

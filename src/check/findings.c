@@ -163,16 +163,16 @@ static const SpDiag *report(SpFindings *findings, SpCheckResult *result, SpPlace
     return first;
 }
 
-void sp_note_derived(SpFamily *family, SpCondition condition, SpArena *arena, SpCheckResult *result)
+void sp_note_derived(SpFamily *family, SpCondition condition, SpArena *arena, SpStrings *derived)
 {
     SpStrings macros = {0};
     sp_family_derived_macros(family, condition.text, &macros);
     SP_EACH (macro, macros) {
         bool is_known = false;
-        SP_EACH (known, result->derived)
+        SP_EACH (known, *derived)
             is_known |= !strcmp(*known, *macro);
         if (!is_known)
-            SP_ARENA_PUSH(arena, result->derived, *macro);
+            SP_ARENA_PUSH(arena, *derived, *macro);
     }
     SP_VEC_FREE(macros);
 }
@@ -186,7 +186,7 @@ SpCheckResult sp_start_result(const SpSubject *subject, const SpClaimPlan *claim
                             .read = claim->read,
                             .checked = sp_and(family->space, claim->when, family->selected)};
     result.is_complete = result.checked == claim->when;
-    sp_note_derived(family, when, family->arena, &result);
+    sp_note_derived(family, when, family->arena, &result.derived);
     /* Where the source breaks off, the macros of the condition may be missing. */
     if (!claim->when && !subject->uncompiled)
         result.emptiness = sp_arena_printf(family->arena, "no valid permutation of '%s' meets %s",

@@ -63,29 +63,27 @@ static void add_textures(const SpChecker *checker, SpFamily *family, SpClaimPlan
                 add_texture(family->arena, claim, read);
 }
 
-static bool is_selected(const SpSelection *selection, const SpShader *shader)
+void sp_list_round_trips(SpChecker *checker)
 {
-    for (size_t i = 0; i < selection->shader_count; i++)
-        if (!strcmp(selection->shaders[i], shader->name))
-            return true;
-    return !selection->shader_count;
+    const SpManifest *manifest = checker->manifest;
+    for (const SpShader *reader = manifest->shaders;
+         reader < manifest->shaders + manifest->shader_count; reader++)
+        for (size_t i = 0; i < reader->read_count; i++)
+            if (reader->reads[i].value && sp_selection_names(&checker->selection, reader->name))
+                SP_PUSH(checker->round_trips, &reader->reads[i]);
 }
 
 bool sp_plan_writer(const SpChecker *checker, SpSubject *subject)
 {
-    const SpManifest *manifest = checker->manifest;
     bool is_sound = true;
-    for (const SpShader *reader = manifest->shaders;
-         reader < manifest->shaders + manifest->shader_count; reader++)
-        for (size_t i = 0; i < reader->read_count; i++) {
-            const SpRead *read = &reader->reads[i];
-            if (read->value && !strcmp(read->writer, subject->family->shader->name) &&
-                is_selected(&checker->selection, reader))
-                is_sound &= add_claim(
-                    subject,
-                    (SpClaimPlan){read->name, read->place, .read = read, .is_writer_half = true},
-                    read->writer_when, read->equals, read->writer_given, checker->diags);
-        }
+    SP_EACH (item, checker->round_trips) {
+        const SpRead *read = *item;
+        if (!strcmp(read->writer, subject->family->shader->name))
+            is_sound &= add_claim(
+                subject,
+                (SpClaimPlan){read->name, read->place, .read = read, .is_writer_half = true},
+                read->writer_when, read->equals, read->writer_given, checker->diags);
+    }
     sp_find_wordings(subject);
     SpDiags unheard = {0};
     bool has_names =
@@ -113,11 +111,9 @@ bool sp_plan_claims(const SpChecker *checker, SpSubject *subject)
         if (read->value)
             add_textures(checker, subject->family, &SP_LAST(subject->claims));
     }
-    SpCheckResult requirements = {0};
     for (size_t i = 0; i < shader->requirement_count; i++)
         sp_note_derived(subject->family, shader->requirements[i], subject->family->arena,
-                        &requirements);
-    subject->shown.derived = requirements.derived;
+                        &subject->shown.derived);
     return sp_plan_writer(checker, subject) && is_sound;
 }
 

@@ -341,7 +341,7 @@ void sp_judge_round_trip(SpChecker *checker, SpSubject *reader, const SpClaimPla
                                    read->writer));
     sp_find_obstacles(&trips.findings, claim, result.claim);
     if (trips.half) {
-        sp_note_derived(trips.writer->family, read->writer_when, family->arena, &result);
+        sp_note_derived(trips.writer->family, read->writer_when, family->arena, &result.derived);
         if (!trips.paired && !result.emptiness && !trips.writer->uncompiled)
             result.emptiness = sp_arena_printf(
                 family->arena, "no permutation of it is paired with one of '%s'%s%s", read->writer,

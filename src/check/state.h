@@ -70,8 +70,10 @@ typedef struct SpChecker {
     SpStrings shader_names;
     SpFamilies *families;
     SpDriver *driver;
-    SP_VEC(SpSubject *) subjects;      /* the selected shaders */
-    SP_VEC(SpSubject *) extra_writers; /* parts of writers, compiled only for a read */
+    SP_VEC(const SpRead *) round_trips; /* of the selected shaders */
+    SP_VEC(SpSubject *) all_subjects;   /* the selected shaders */
+    SP_VEC(SpSubject *) subjects;       /* those of them that were cut into classes */
+    SP_VEC(SpSubject *) extra_writers;  /* parts of writers, compiled only for a read */
 } SpChecker;
 
 /* subject.c */
@@ -87,6 +89,7 @@ const SpSubject *sp_check_add_writer(SpChecker *checker, SpFamily *family);
 
 /* plan.c */
 
+void sp_list_round_trips(SpChecker *checker);
 /* Lists the shader's claims. False after a setup error. */
 bool sp_plan_claims(const SpChecker *checker, SpSubject *subject);
 /* The same for a shader that is compiled only as the writer of some reads. */
@@ -145,8 +148,7 @@ void sp_find(SpFindings *findings, SpVerdict verdict, SpSet when, SpTrail trail,
              const char *message, const char *note);
 /* All but the words and the verdict. */
 SpCheckResult sp_start_result(const SpSubject *subject, const SpClaimPlan *claim);
-void sp_note_derived(SpFamily *family, SpCondition condition, SpArena *arena,
-                     SpCheckResult *result);
+void sp_note_derived(SpFamily *family, SpCondition condition, SpArena *arena, SpStrings *derived);
 /* Fails a claim whose `given` no pixel meets. The sets are where one does, and where one may. */
 void sp_judge_reach(SpFindings *findings, const SpClaimPlan *claim, SpCheckResult *result,
                     SpSet reached, SpSet perhaps_reached);

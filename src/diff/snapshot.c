@@ -222,13 +222,9 @@ SpSnapshot *sp_snapshot_compile(const SpManifest *manifest, const SpSelection *s
 
 void sp_snapshot_keep_named(SpSnapshot *snapshot, const SpSelection *selection)
 {
-    SP_EACH (shader, snapshot->shaders) {
-        bool is_named = !selection->shader_count;
-        for (size_t i = 0; i < selection->shader_count; i++)
-            is_named |= strcmp(selection->shaders[i], shader->name) == 0;
-        if (!is_named)
+    SP_EACH (shader, snapshot->shaders)
+        if (!sp_selection_names(selection, shader->name))
             shader->scope = SP_NONE;
-    }
 }
 
 /* Conditions are the preprocessor's to read, so each shader stands in a manifest with no source. */

@@ -255,14 +255,6 @@ static void compare_families(Versions *versions)
         sp_family_is_within_limits(new_, versions->diags);
 }
 
-static const SpShader *find_shader(const SpManifest *manifest, const char *name)
-{
-    for (size_t i = 0; i < manifest->shader_count; i++)
-        if (!strcmp(manifest->shaders[i].name, name))
-            return &manifest->shaders[i];
-    return NULL;
-}
-
 typedef struct {
     const SpManifest *manifests[2];
     SpSources *sources[2];
@@ -276,7 +268,7 @@ static void compare_shader(const Trees *trees, const char *name)
     SpComparison *summary = &trees->comparison->summary;
     SpFamily *families[2];
     for (int side = 0; side < 2; side++) {
-        const SpShader *shader = find_shader(trees->manifests[side], name);
+        const SpShader *shader = sp_manifest_find(trees->manifests[side], name);
         families[side] =
             shader && !sp_diags_have_setup_error(trees->diags)
                 ? sp_family_open(trees->sources[side], shader,
@@ -307,13 +299,13 @@ void sp_compare_sources(const SpManifest *before, const SpManifest *after,
                    diags};
     comparison->summary.arena = sp_arena_new();
     for (size_t i = 0; i < selection->shader_count; i++)
-        if (find_shader(before, selection->shaders[i]) ||
+        if (sp_manifest_find(before, selection->shaders[i]) ||
             sp_manifest_shader(after, selection->shaders[i], diags))
             compare_shader(&trees, selection->shaders[i]);
     for (size_t i = 0; !selection->shader_count && i < after->shader_count; i++)
         compare_shader(&trees, after->shaders[i].name);
     for (size_t i = 0; !selection->shader_count && i < before->shader_count; i++)
-        if (!find_shader(after, before->shaders[i].name))
+        if (!sp_manifest_find(after, before->shaders[i].name))
             compare_shader(&trees, before->shaders[i].name);
     sp_sources_free(trees.sources[0]);
     sp_sources_free(trees.sources[1]);

@@ -141,6 +141,14 @@ static void add_up_bounds(SpFamilies *families)
     }
 }
 
+bool sp_selection_names(const SpSelection *selection, const char *shader)
+{
+    for (size_t i = 0; i < selection->shader_count; i++)
+        if (!strcmp(selection->shaders[i], shader))
+            return true;
+    return !selection->shader_count;
+}
+
 SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *selection,
                              SpDiags *diags)
 {

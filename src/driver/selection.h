@@ -19,6 +19,9 @@ typedef struct {
     bool record_events; /* as in SpFamilyOptions */
 } SpSelection;
 
+/* Whether its list of names keeps that shader. */
+bool sp_selection_names(const SpSelection *selection, const char *shader);
+
 typedef struct SpFamilies SpFamilies;
 
 /* Borrows both. NULL after a setup error. The caller frees the result, after its families. */

@@ -100,8 +100,7 @@ static int by_cost(const void *first, const void *second)
 
 bool sp_axis_costs(SpFamily *family, size_t most_counted, SpAxisCosts *costs, SpDiags *diags)
 {
-    SpSet sound =
-        sp_minus(family->space, family->selected, sp_faults_failed(&family->faults, family->space));
+    SpSet sound = sp_family_sound(family);
     Survey survey = {family, sound, .census = sp_census_new(family, sound)};
     survey.is_exact = sp_census_sample(survey.census, sound, SAMPLED_CLASSES, &survey.classes);
     if (!survey.is_exact && total_weight(&survey.classes) < 2 * (double)most_counted)

@@ -38,7 +38,7 @@ static size_t count_errors(SpSources *sources, const SpShader *shader)
     if (!family)
         return SIZE_MAX;
     SpSpace *space = family->space;
-    family->selected = sp_minus(space, family->selected, sp_faults_failed(&family->faults, space));
+    family->selected = sp_family_sound(family);
     size_t count = SIZE_MAX;
     if (family->selected != SP_NONE) {
         HlslProgram *program = sp_survey_program(family);

@@ -90,8 +90,7 @@ static void compile_unstripped(SpLintJob *job, SpSet cover)
 void sp_lint_compile(SpLintJob *job)
 {
     SpFamily *family = job->family;
-    SpSet sound =
-        sp_minus(job->space, family->selected, sp_faults_failed(&family->faults, job->space));
+    SpSet sound = sp_family_sound(family);
     if (!job->linter->driver || !sound) {
         job->summary->skipped[SP_LINT_COMPILE] =
             job->linter->driver ? "no permutation preprocesses" : "it needs --compile";

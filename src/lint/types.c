@@ -17,8 +17,7 @@ static void report(SpLintJob *job, const SpDiag *error, SpSet when)
 void sp_lint_types(SpLintJob *job)
 {
     SpFamily *family = job->family;
-    SpSet sound =
-        sp_minus(job->space, family->selected, sp_faults_failed(&family->faults, job->space));
+    SpSet sound = sp_family_sound(family);
     if (*family->shader->options.front_end || !sound) {
         job->summary->skipped[SP_LINT_TYPE_ERROR] =
             sound ? "the language is that of another program" : "no permutation preprocesses";

@@ -139,7 +139,7 @@ void sp_manifest_free(SpManifest *manifest)
     sp_arena_free(manifest->arena);
 }
 
-const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags)
+const SpShader *sp_manifest_find(const SpManifest *manifest, const char *name)
 {
     uint64_t known = sp_map_get(&manifest->shader_by_name, sp_hash_text(name));
     if (known)
@@ -147,6 +147,14 @@ const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name,
     for (size_t i = 0; i < manifest->shader_count; i++)
         if (strcmp(manifest->shaders[i].name, name) == 0)
             return &manifest->shaders[i];
+    return NULL;
+}
+
+const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags)
+{
+    const SpShader *shader = sp_manifest_find(manifest, name);
+    if (shader)
+        return shader;
     SpSuggestion suggestion = {.wanted = name};
     for (size_t i = 0; i < manifest->shader_count; i++)
         sp_suggest(&suggestion, manifest->shaders[i].name);

@@ -107,5 +107,7 @@ void sp_manifest_free(SpManifest *manifest);
 void sp_predefine_macros(SpShader *shader, SpArena *arena);
 /* The shader of that name; or NULL after a setup error that suggests the nearest. */
 const SpShader *sp_manifest_shader(const SpManifest *manifest, const char *name, SpDiags *diags);
+/* The same without an error. */
+const SpShader *sp_manifest_find(const SpManifest *manifest, const char *name);
 
 #endif

@@ -84,6 +84,22 @@ static bool compares_axis(const SpPreprocessor *pp, const SpToken *three)
            (three[2].kind == SP_TOKEN_STRING || strcmp(sp_pp_text(pp, &three[2]), "null") == 0);
 }
 
+/* Where an axis defines the macro: as that text, or as any if it is NULL. */
+static SpSet find_given(const SpPreprocessor *pp, const char *macro, const char *text)
+{
+    const SpShader *shader = pp->family->shader;
+    SpSet given = SP_NONE;
+    for (size_t axis = 0; axis < shader->axis_count; axis++) {
+        for (size_t i = 0; i < shader->axes[axis].value_count; i++) {
+            const SpDefine *value = &shader->axes[axis].values[i];
+            if (value->macro && !strcmp(value->macro, macro) &&
+                (!text || !strcmp(value->text, text)))
+                given = sp_or(pp->space, given, sp_set_value(pp->space, axis, i));
+        }
+    }
+    return given;
+}
+
 /* Reads AXIS == "text" or AXIS == null as 0 or 1, and != likewise. These ask what the manifest
  * gave, whatever the source has made of the macro since. */
 static void compare_axis(SpPreprocessor *pp, const SpToken *three, SpTokens *out)
@@ -93,19 +109,10 @@ static void compare_axis(SpPreprocessor *pp, const SpToken *three, SpTokens *out
     const char *text = three[2].kind == SP_TOKEN_STRING
                            ? sp_atom_text(pp->atoms, sp_unquote(pp->atoms, three[2].text))
                            : NULL;
-    SpSet equal = SP_NONE, given = SP_NONE;
+    SpSet given = find_given(pp, macro, NULL), equal = text ? find_given(pp, macro, text) : SP_NONE;
     bool is_axis = false;
-    for (size_t axis = 0; axis < shader->axis_count; axis++) {
+    for (size_t axis = 0; axis < shader->axis_count; axis++)
         is_axis |= !shader->axes[axis].one_of && !strcmp(shader->axes[axis].name, macro);
-        for (size_t i = 0; i < shader->axes[axis].value_count; i++) {
-            const SpDefine *value = &shader->axes[axis].values[i];
-            if (!value->macro || strcmp(value->macro, macro) != 0)
-                continue;
-            given = sp_or(pp->space, given, sp_set_value(pp->space, axis, i));
-            if (text && strcmp(value->text, text) == 0)
-                equal = sp_or(pp->space, equal, sp_set_value(pp->space, axis, i));
-        }
-    }
     if (!given && !is_axis && sp_macro_defined(pp, three->text))
         sp_pp_error(pp, *three, "%s is no axis, and only an axis can be compared with text or null",
                     macro);
@@ -226,12 +233,7 @@ void sp_family_expand(SpFamily *family, const char *text, SpSet within, SpTokens
 static bool is_default_of_axis(SpFamily *family, const SpMeaning *meaning)
 {
     const SpDefinition *definition = meaning->definition;
-    const char *macro = sp_pp_text(family->state, &definition->name);
-    SpSet given = SP_NONE;
-    for (size_t axis = 0; axis < family->shader->axis_count; axis++)
-        for (size_t i = 0; i < family->shader->axes[axis].value_count; i++)
-            if (!strcmp(family->shader->axes[axis].values[i].macro ?: "", macro))
-                given = sp_or(family->space, given, sp_set_value(family->space, axis, i));
+    SpSet given = find_given(family->state, sp_pp_text(family->state, &definition->name), NULL);
     return given && !sp_set_meets(family->space, given, meaning->when) &&
            definition->body_count == 1 && definition->body->text == SP_ATOM_ZERO;
 }
@@ -259,14 +261,11 @@ void sp_family_derived_macros(SpFamily *family, const char *condition, SpStrings
 bool sp_family_spellings(SpFamily *family, const char *text, SpSpellings *out)
 {
     SpPreprocessor *pp = family->state;
+    SpTokens expanded = {0};
+    sp_family_expand(family, text, family->valid, &expanded);
     Aside aside;
     step_aside(pp, &aside);
-    SpToken at = sp_pp_token_at(pp, SP_NOWHERE, family->valid);
-    SpTokens tokens = {0}, expanded = {0};
-    sp_lex_at(pp->atoms, &at, text, &tokens);
-    sp_expand(pp, &tokens, false, &expanded);
-    bool fits = sp_spell(pp, at, &expanded, false, out);
-    SP_VEC_FREE(tokens);
+    bool fits = sp_spell(pp, sp_pp_token_at(pp, SP_NOWHERE, family->valid), &expanded, false, out);
     SP_VEC_FREE(expanded);
     step_back(pp, &aside);
     return fits;

@@ -55,6 +55,13 @@ void sp_family_free(SpFamily *family);
  */
 bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags);
 
+/* The selected permutations that no error in `faults` hits. */
+static inline SpSet sp_family_sound(SpFamily *family)
+{
+    return sp_minus(family->space, family->selected,
+                    sp_faults_failed(&family->faults, family->space));
+}
+
 /* The valid permutations for which the condition holds. False after a setup error. */
 bool sp_family_condition(SpFamily *family, SpCondition condition, SpSet *holds, SpDiags *diags);
 

@@ -18,14 +18,18 @@ typedef struct {
     Source source;
 } Parts;
 
+bool sp_is_read_of(const Node *node, const char *label)
+{
+    return node->kind == TERM_READ && sp_starts_with(node->label, label) &&
+           strchr(".[", node->label[strlen(label)]);
+}
+
 static Role find_own_role(const Parts *parts, const Terms *terms, Term term)
 {
     const Node *node = sp_node(terms, term);
     const TermList *indices = &parts->source.indices;
     for (size_t i = 0; node->kind == TERM_READ && i < parts->labels.count; i++) {
-        const char *label = parts->labels.items[i];
-        bool matches =
-            sp_starts_with(node->label, label) && strchr(".[", node->label[strlen(label)]);
+        bool matches = sp_is_read_of(node, parts->labels.items[i]);
         for (size_t k = 0; matches && k < indices->count && k < node->count; k++) {
             const Node *index = sp_node(terms, node->args[k]);
             const Node *meant = sp_node(terms, indices->items[k]);

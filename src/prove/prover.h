@@ -78,6 +78,8 @@ bool sp_may_be_undefined(Prover *prover, const Machine *machine, Term term);
 void sp_answer_equals(Prover *prover, const SpQuery *query, const Meaning *value, SpAnswer *answer);
 
 /* dependence.c */
+/* Whether the node reads what the label names, or a part of it. */
+bool sp_is_read_of(const Node *node, const char *label);
 void sp_answer_dependence(Prover *prover, const SpQuery *query, const Name *name, SpAnswer *answer);
 void sp_answer_read(Prover *prover, const Name *name, SpAnswer *answer);
 

@@ -1,5 +1,7 @@
 #include "prove/storage.h"
 
+#include "base/srgb.h"
+
 #include <math.h>
 
 Encoding sp_channel_encoding(const SpFormat *format, unsigned channel, Leaning leaning)
@@ -12,16 +14,6 @@ Encoding sp_channel_encoding(const SpFormat *format, unsigned channel, Leaning l
 static double round_to_steps(double value, double steps, Leaning leaning)
 {
     return floor(value * steps + 0.4 + 0.1 * leaning) / steps;
-}
-
-static double to_srgb(double linear)
-{
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-}
-
-static double from_srgb(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
 /* Each has five bits of exponent, and only the widest a sign. With nine bits, the exponent is
@@ -45,7 +37,8 @@ double sp_stored_float(Encoding encoding, double value)
     if (encoding.kind == SP_FORMAT_FLOAT)
         return encoding.bits == 32 ? value : store_small_float(encoding, value);
     if (encoding.kind == SP_FORMAT_SRGB)
-        return from_srgb(round_to_steps(to_srgb(clamped), steps, encoding.leaning));
+        return sp_srgb_to_linear(
+            round_to_steps(sp_linear_to_srgb(clamped), steps, encoding.leaning));
     return round_to_steps(clamped, steps, encoding.leaning);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_RENDER_IMAGE_H
 #define SHADERPERM_RENDER_IMAGE_H
 
+#include "base/srgb.h"
 #include "manifest/layout.h"
 
 typedef enum { SP_NUMBER_FLOAT, SP_NUMBER_UINT, SP_NUMBER_SINT } SpNumber;
@@ -47,7 +48,5 @@ SpNumber sp_format_number(const SpFormat *format);
 size_t sp_format_size(const SpFormat *format);
 /* Fills the words from tightly packed pixels of image->format, as sampling them would. */
 void sp_image_decode(SpImage *image, const uint8_t *bytes);
-double sp_srgb_to_linear(double value);
-double sp_linear_to_srgb(double value);
 
 #endif

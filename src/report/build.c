@@ -131,7 +131,7 @@ static void count_permutations(SpReport *report, SpReportedShader *shader)
 {
     SpFamily *family = shader->family;
     SpSpace *space = family->space;
-    shader->built = sp_minus(space, family->selected, sp_faults_failed(&family->faults, space));
+    shader->built = sp_family_sound(family);
     uint64_t selected = sp_set_count(space, family->selected);
     uint64_t failed = selected - sp_set_count(space, shader->built);
     sp_json_add_count(shader->json, "valid", sp_set_count(space, family->valid));

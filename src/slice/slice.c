@@ -112,12 +112,6 @@ static void collect_live_text(SpSlice *slice, const SpOutline *outline, bool no_
     }
 }
 
-static SpSet without_failed(SpFamily *family)
-{
-    return sp_minus(family->space, family->selected,
-                    sp_faults_failed(&family->faults, family->space));
-}
-
 static void refuse_too_many(const SpSlice *slice, SpSet within, size_t limit, SpDiags *diags)
 {
     SpBuf text = {0};
@@ -151,13 +145,13 @@ static bool find_classes(SpSlice *slice, const SpSliceOptions *options)
     /* For fewer, compiling them tells as much as quickly. */
     enum { FEWEST_CHECKED = 16 };
     SpFamily *family = slice->family;
-    SpSet within = without_failed(family);
+    SpSet within = sp_family_sound(family);
     bool fits = sp_classes_find(slice, within, options->max_classes);
     if (!options->checks_types || options->no_strip ||
         (fits && slice->classes.count < FEWEST_CHECKED) || !find_type_errors(family, within))
         return fits;
     slice->classes.count = 0;
-    return sp_classes_find(slice, without_failed(family), options->max_classes);
+    return sp_classes_find(slice, sp_family_sound(family), options->max_classes);
 }
 
 SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *diags)
@@ -167,7 +161,7 @@ SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *
     slice->text = sp_calloc(1, sizeof *slice->text);
 
     SpOutline outline = {0};
-    SpSet within = without_failed(family);
+    SpSet within = sp_family_sound(family);
     sp_outline_scan(&outline, family, within);
     if (!sp_space_overflowed(family->space)) {
         find_entries(slice, &outline, within);
@@ -183,7 +177,7 @@ SpSlice *sp_slice_new(SpFamily *family, const SpSliceOptions *options, SpDiags *
             return slice;
         if (options->checks_types)
             sp_family_report(family, &family->faults, diags);
-        refuse_too_many(slice, without_failed(family), options->max_classes, diags);
+        refuse_too_many(slice, sp_family_sound(family), options->max_classes, diags);
     }
     sp_slice_free(slice);
     return NULL;

@@ -1,15 +1,7 @@
 /* Which terms are a name, for `from` and `not_from`. */
 #include "prove/family/shader.h"
 
-#include "base/text.h"
-
 #include <string.h>
-
-static bool is_read_of(const FamilySource *source, const Node *node)
-{
-    return node->kind == TERM_READ && sp_starts_with(node->label, source->label) &&
-           strchr(".[", node->label[strlen(source->label)]);
-}
 
 static Role find_texel_role(const FamilySource *source, const Terms *terms, const Node *node)
 {
@@ -24,9 +16,9 @@ static Role find_texel_role(const FamilySource *source, const Terms *terms, cons
         image = sp_node(terms, image->args[0]);
     if (image->kind != TERM_READ)
         return ROLE_PERHAPS;
-    return !is_read_of(source, image)     ? ROLE_NONE
-           : channel == TEXEL_ANY_CHANNEL ? ROLE_PERHAPS
-                                          : ROLE_SOURCE;
+    return !sp_is_read_of(image, source->label) ? ROLE_NONE
+           : channel == TEXEL_ANY_CHANNEL       ? ROLE_PERHAPS
+                                                : ROLE_SOURCE;
 }
 
 static Role find_input_role(const Source *any, const Terms *terms, Term term)
@@ -35,7 +27,7 @@ static Role find_input_role(const Source *any, const Terms *terms, Term term)
     const Node *node = sp_node(terms, term);
     if (source->is_texture && source->channels)
         return find_texel_role(source, terms, node);
-    if (!is_read_of(source, node))
+    if (!sp_is_read_of(node, source->label))
         return ROLE_NONE;
     const char *component = node->label + strlen(source->label);
     if (source->is_whole_root)
