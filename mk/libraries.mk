@@ -1,6 +1,6 @@
 # The outside libraries, and the Debian packages that hold them.
 BUILD_PACKAGES += gcc g++ libc6-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev \
-    libcjson-dev libxxhash-dev libmimalloc-dev
+    libcjson-dev libxxhash-dev libmimalloc-dev libzstd-dev
 SP_CPPFLAGS += -DENABLE_HLSL
 # Debian builds glslang without type information, which UBSan would otherwise ask for.
 SP_CXXFLAGS += -fno-rtti
@@ -14,4 +14,4 @@ FAST_RUNTIME ?= -static-libstdc++ -static-libgcc \
     -Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state
 
 SP_LIBS += $(if $(SANITIZERS),,$(FAST_RUNTIME)) $(GLSLANG_LIBS) -lglslang-default-resource-limits \
-    -lSPIRV-Tools-opt -lSPIRV-Tools $(SPIRV_CROSS_LIBS) -lcjson -lxxhash -lm -pthread
+    -lSPIRV-Tools-opt -lSPIRV-Tools $(SPIRV_CROSS_LIBS) -l:libzstd.a -lcjson -lxxhash -lm -pthread

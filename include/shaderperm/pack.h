@@ -31,11 +31,12 @@ typedef enum {
     SP_PACK_DAMAGED = 5,
     SP_PACK_BAD_ARGUMENT = 6,
     SP_PACK_INVALID = 7,
-    SP_PACK_NOT_BUILT = 8
+    SP_PACK_NOT_BUILT = 8,
+    SP_PACK_COMPRESSED = 9
 } SpPackStatus;
 
 typedef struct {
-    const char *target; /* "spirv", "glsl" or "msl" */
+    const char *target; /* "spirv", "glsl", "msl", "dxil" or "hlsl" */
     uint32_t shader_count;
     uint32_t axes_id; /* equals PREFIX_ID of a generated header whose numbers fit this pack */
     const unsigned char *bytes; /* private */
@@ -69,7 +70,10 @@ typedef struct {
 // clang-format off
 enum {
     SP_PK_VERSION = 8, SP_PK_SIZE = 12, SP_PK_CHECKSUM = 16, SP_PK_TARGET = 24, SP_PK_SHADERS = 32,
-    SP_PK_AXES_ID = 40, SP_PK_HEADER_SIZE = 48,
+    SP_PK_AXES_ID = 40, SP_PK_EXTRAS = 44, SP_PK_HEADER_SIZE = 48,
+
+    SP_PK_EXTRAS_SIZE = 8,
+    SP_PK_LAYOUT_NAME = 0, SP_PK_LAYOUT_TEXT = 8, SP_PK_LAYOUT_SIZE = 16,
 
     SP_PK_SHADER_NAME = 0, SP_PK_SHADER_STAGE = 8, SP_PK_SHADER_AXES = 16,
     SP_PK_SHADER_MODULES = 24, SP_PK_SHADER_TABLE = 32, SP_PK_SHADER_ROOT = 40,
@@ -169,13 +173,33 @@ static inline int sp_pk_shader_fits(const unsigned char *bytes, const unsigned c
     return fits;
 }
 
+/* NULL if the pack has none. */
+static inline const unsigned char *sp_pk_extras(const unsigned char *bytes)
+{
+    return bytes && sp_pk_word(bytes + SP_PK_EXTRAS) ? bytes + sp_pk_word(bytes + SP_PK_EXTRAS) : NULL;
+}
+
+static inline int sp_pk_extras_fit(const unsigned char *bytes, uint32_t size, uint64_t *room)
+{
+    if (sp_pk_word(bytes + SP_PK_EXTRAS) > size - SP_PK_EXTRAS_SIZE)
+        return 0;
+    const unsigned char *layouts = sp_pk_extras(bytes);
+    int fits = !layouts || sp_pk_list_fits(bytes, layouts, SP_PK_LAYOUT_SIZE, room);
+    for (uint32_t i = 0; fits && layouts && i < sp_pk_count(layouts); i++) {
+        const unsigned char *layout = sp_pk_item(bytes, layouts, i, SP_PK_LAYOUT_SIZE);
+        fits = sp_pk_span_fits(bytes, layout + SP_PK_LAYOUT_NAME) &&
+               sp_pk_span_fits(bytes, layout + SP_PK_LAYOUT_TEXT);
+    }
+    return fits;
+}
+
 static inline int sp_pk_is_sound(const unsigned char *bytes, uint32_t size)
 {
     const unsigned char *shaders = bytes + SP_PK_SHADERS;
     uint64_t room = size, high = sp_pk_word(bytes + SP_PK_CHECKSUM + 4);
     int fits = size >= SP_PK_HEADER_SIZE && size % 4 == 0 &&
                sp_pk_checksum(bytes, size) == (high << 32 | sp_pk_word(bytes + SP_PK_CHECKSUM)) &&
-               sp_pk_span_fits(bytes, bytes + SP_PK_TARGET) &&
+               sp_pk_span_fits(bytes, bytes + SP_PK_TARGET) && sp_pk_extras_fit(bytes, size, &room) &&
                sp_pk_list_fits(bytes, shaders, SP_PK_SHADER_SIZE, &room);
     for (uint32_t i = 0; fits && i < sp_pk_count(shaders); i++)
         fits = sp_pk_shader_fits(bytes, sp_pk_item(bytes, shaders, i, SP_PK_SHADER_SIZE), &room);
@@ -199,6 +223,22 @@ static inline const unsigned char *sp_pk_axis(const SpPack *pack, uint32_t shade
 
 /* ---- The interface. Shaders, axes and values are numbered from 0, as the manifest lists them. */
 
+/* For a pack that `build --compress` wrote, which is one zstd frame: the size that it unpacks to.
+ * Unpack it with ZSTD_decompress, and open the result. 0 for any other bytes. */
+static inline uint64_t sp_pack_unpacked_size(const void *bytes, size_t size)
+{
+    const unsigned char *frame = (const unsigned char *)bytes;
+    if (!frame || size < 5 || sp_pk_word(frame) != 0xFD2FB528U)
+        return 0;
+    unsigned code = frame[4] >> 6, is_one_segment = frame[4] >> 5 & 1;
+    size_t at = 6 - is_one_segment + (1U << (frame[4] & 3)) / 2;
+    size_t length = code ? 1U << code : is_one_segment;
+    uint64_t unpacked = 0;
+    for (size_t i = length; at + length <= size && i--;)
+        unpacked = unpacked << 8 | frame[at + i];
+    return at + length <= size && length == 2 ? unpacked + 256 : unpacked;
+}
+
 /* Checks every byte once. `bytes` is aligned to 4; what follows the pack's end is ignored. After a
  * failure `pack` is an empty pack. */
 static inline SpPackStatus sp_pack_open(SpPack *pack, const void *bytes, size_t size)
@@ -206,6 +246,8 @@ static inline SpPackStatus sp_pack_open(SpPack *pack, const void *bytes, size_t 
     const unsigned char *start = (const unsigned char *)bytes;
     memset(pack, 0, sizeof *pack);
     pack->target = "";
+    if (sp_pack_unpacked_size(bytes, size))
+        return SP_PACK_COMPRESSED;
     if (!start || memcmp(start, SP_PACK_MAGIC, size < 8 ? size : 8) != 0)
         return SP_PACK_NOT_A_PACK;
     if ((uintptr_t)start % 4)
@@ -343,6 +385,19 @@ static inline uint32_t sp_pack_value_index(const SpPack *pack, uint32_t shader, 
     return SP_PACK_NONE;
 }
 
+/* The merged layout, as JSON, of the pipeline of that name or of the shader of that name. NULL if the
+ * pack has none for it. */
+static inline const char *sp_pack_layout(const SpPack *pack, const char *name)
+{
+    const unsigned char *layouts = sp_pk_extras(pack->bytes);
+    for (uint32_t i = 0; layouts && i < sp_pk_count(layouts); i++) {
+        const unsigned char *layout = sp_pk_item(pack->bytes, layouts, i, SP_PK_LAYOUT_SIZE);
+        if (strcmp(sp_pk_text(pack->bytes, layout + SP_PK_LAYOUT_NAME), name) == 0)
+            return sp_pk_text(pack->bytes, layout + SP_PK_LAYOUT_TEXT);
+    }
+    return NULL;
+}
+
 static inline const char *sp_pack_status_text(SpPackStatus status)
 {
     static const char *const texts[] = {
@@ -355,6 +410,7 @@ static inline const char *sp_pack_status_text(SpPackStatus status)
         "the pack has no such shader, axis, value or module",
         "the permutation is not valid",
         "the permutation was not built for this pack",
+        "the pack is compressed; unpack it with zstd first",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
 }

@@ -9,6 +9,12 @@ typedef struct {
     size_t size, capacity;
 } SpBuf;
 
+/* Borrowed. */
+typedef struct {
+    const char *data;
+    size_t size;
+} SpBytes;
+
 void sp_buf_add(SpBuf *buf, const void *bytes, size_t size);
 void sp_buf_puts(SpBuf *buf, const char *text);
 void sp_buf_putc(SpBuf *buf, char byte);

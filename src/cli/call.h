@@ -60,6 +60,8 @@ SpCompilerOptions sp_call_compiler_options(SpCall *call);
 SpSliceOptions sp_call_slice_options(SpCall *call);
 /* A bit for each SpTarget that --target names; all of them without it. */
 unsigned sp_call_targets(SpCall *call);
+/* The same for a command that also takes dxil and hlsl. 0 without the flag. */
+unsigned sp_call_build_targets(SpCall *call);
 
 /* Loads the manifest that the first operand names. NULL after a setup error, also an earlier one.
  */

@@ -127,7 +127,7 @@ static SpBuildOptions read_options(SpCall *call)
     if (!sp_flag(call, "--no-output"))
         options.output.folder = sp_flag_required(call, "--output", "-o DIR");
     options.depfile = read_depfile_flags(call);
-    options.targets = sp_call_targets(call);
+    options.targets = sp_call_build_targets(call);
     options.selection = sp_call_selection(call);
     options.slicing = sp_call_slice_options(call);
     options.compiling = sp_call_compiler_options(call);
@@ -198,7 +198,7 @@ static const SpFlag flags[] = {
     {"--output", "-o", .value = "DIR", .help = "write the shaders and their index into DIR"},
     {"--no-output", .help = "compile and report, but write nothing"},
     {"--target", .value = "LIST", .repeats = true, .reproduces = true,
-     .help = "some of spirv,glsl,msl (default: all three)"},
+     .help = "some of spirv,glsl,msl,dxil,hlsl (default: the manifest's, or the first three)"},
     {"--depfile", .value = "FILE", .help = "write the files that were read, for make or ninja"},
     {"--depfile-target", .value = "NAME",
      .help = "the target of its rule (default: DIR/index.json)"},

@@ -41,7 +41,7 @@ static void run(SpCall *call)
     SpJobFileOptions options = {.folder = sp_flag_required(call, "--output", "-o DIR")};
     options.batch_size = sp_flag_count(call, "--batch", 4096, 64);
     options.program = read_program(call);
-    SpBuildOptions build = {.targets = sp_call_targets(call)};
+    SpBuildOptions build = {.targets = sp_call_build_targets(call)};
     build.selection = sp_call_selection(call);
     build.slicing = sp_call_slice_options(call);
     build.compiling = sp_call_compiler_options(call);

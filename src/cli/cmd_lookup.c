@@ -79,10 +79,28 @@ static SpStoredKind read_kind(SpCall *call)
                  : SP_TARGET_SPIRV;
 }
 
+static void look_up_layout(SpCall *call, const SpIndex *index, const char *name)
+{
+    const SpIndexPipeline *pipeline = sp_index_find_pipeline(index, name);
+    if (!pipeline) {
+        sp_call_error(call,
+                      "the build has no layout for '%s'; there is one for each of the manifest's "
+                      "\"pipelines\", and for each shader with \"stable_bindings\"",
+                      name);
+        return;
+    }
+    sp_json_add_string(call->json, "pipeline", pipeline->name);
+    print_path(call, SP_STORED_REFLECTION, pipeline->layout);
+}
+
 static void consult_index(SpCall *call, SpStoredKind kind, const SpDefine *defines,
                           size_t define_count)
 {
     const SpIndex *index = sp_index_read(call->operands.items[0], call->arena, &call->diags);
+    if (index && sp_flag(call, "--pipeline")) {
+        look_up_layout(call, index, sp_flag(call, "--pipeline"));
+        return;
+    }
     const SpIndexShader *shader = index ? find_shader(call, index) : NULL;
     if (!shader)
         return;
@@ -117,7 +135,9 @@ static void run(SpCall *call)
 
 static const SpFlag flags[] = {
     {"--shader", .value = "NAME", .help = "the shader; not needed if there is only one"},
-    {"--target", .value = "TARGET", .help = "spirv (the default), glsl, msl or reflection"},
+    {"--target", .value = "TARGET", .help = "spirv (the default), glsl, msl, dxil, hlsl or reflection"},
+    {"--pipeline", .value = "NAME",
+     .help = "print the merged layout's path instead, for this pipeline or that of this shader"},
     {0},
 };
 
@@ -130,6 +150,7 @@ const SpCommand sp_command_lookup = {
     .operands = {"DIR"},
     .flags = {flags, sp_picking_flags, sp_json_flags},
     .examples = {{"Find one permutation's GLSL", "out --shader BasePass -DFOG=1 --target glsl"},
-                 {"Find the one that leaves FOG undefined", "out --shader BasePass -UFOG"}},
+                 {"Find the one that leaves FOG undefined", "out --shader BasePass -UFOG"},
+                 {"Find what a VkPipelineLayout needs", "out --pipeline BasePass"}},
     .run = run,
 };

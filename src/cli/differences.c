@@ -167,7 +167,7 @@ static void add_code_edit(const Page *page, const SpEdit *edit)
     SpBuf title = {0};
     sp_add_quantity(&title, edit->variant_count, "distinct shader");
     const char *separator = ", in ";
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
         if (edit->changed_targets >> target & 1) {
             sp_buf_printf(&title, "%s%s", separator, sp_target_names[target]);
             separator = ", ";

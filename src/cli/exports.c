@@ -14,18 +14,19 @@ enum { MAX_EMBEDDED_MIB = 64, MAX_HEADER_NAME_LENGTH = 128 };
 
 const SpFlag sp_export_flags[] = {
     {"--pack", .help = "also write one file for each target, for shaderperm/pack.h to read"},
+    {"--compress", .help = "write those packs compressed with zstd, as TARGET.pack.zst"},
     {"--header", .value = "NAME.h",
      .help = "also write, in the output folder, a C header with an enum for each axis"},
     {"--embed", .help = "put the packs into that header"},
     {"--per-permutation", .help = "also write plainly named files for each permutation"},
-    {"--blobs", .help = "also write each shader's SPIR-V as a ShaderMake blob"},
+    {"--blobs", .help = "also write each shader's SPIR-V and DXIL as ShaderMake blobs"},
     {"--header-blobs", .help = "also write those blobs as ShaderMake's C headers"},
     {0},
 };
 
 typedef struct {
     const SpCall *call; /* its manifest is reloaded between builds */
-    bool wants_packs, embeds, wants_named;
+    bool wants_packs, compresses, embeds, wants_named;
     unsigned blob_forms;
     const char *header; /* or NULL */
 } Wishes;
@@ -72,6 +73,20 @@ static bool add_file(const Export *export, const char *name, const char *extensi
     return is_added;
 }
 
+static bool add_pack(const Export *export, const Wishes *wishes, SpTarget target, const SpBuf *pack)
+{
+    if (!wishes->compresses)
+        return add_file(export, sp_target_names[target], ".pack", pack);
+    SpBuf frame = {0};
+    sp_pack_compress(pack, &frame);
+    if (!frame.size)
+        sp_diag(export->diags, SP_SETUP_ERROR, SP_NOWHERE, "too little memory to compress the %s pack",
+                sp_target_names[target]);
+    bool is_added = frame.size && add_file(export, sp_target_names[target], ".pack.zst", &frame);
+    sp_buf_free(&frame);
+    return is_added;
+}
+
 static bool make_packs(const Export *export, const Wishes *wishes, SpBuf *packs)
 {
     unsigned targets = 0;
@@ -89,7 +104,7 @@ static bool make_packs(const Export *export, const Wishes *wishes, SpBuf *packs)
                     sp_target_names[target], MAX_EMBEDDED_MIB);
             return false;
         }
-        if (wishes->wants_packs && !add_file(export, sp_target_names[target], ".pack", pack))
+        if (wishes->wants_packs && !add_pack(export, wishes, target, pack))
             return false;
         if (!wishes->embeds)
             sp_buf_free(pack);
@@ -144,7 +159,8 @@ SpExporter sp_call_exporter(SpCall *call)
         .call = call,
         .blob_forms = (sp_flag(call, "--blobs") ? SP_BLOB_BINARY : 0) |
                       (sp_flag(call, "--header-blobs") ? SP_BLOB_HEADER : 0),
-        .wants_packs = sp_flag(call, "--pack"),
+        .wants_packs = sp_flag(call, "--pack") || sp_flag(call, "--compress"),
+        .compresses = sp_flag(call, "--compress"),
         .embeds = sp_flag(call, "--embed"),
         .wants_named = sp_flag(call, "--per-permutation"),
         .header = sp_flag(call, "--header"),

@@ -12,7 +12,7 @@ const SpFlag sp_selection_flags[] = {
     {"--only", .value = "CONDITION", .repeats = true,
      .help = "work on the permutations for which this #if expression holds"},
     {"--front-end", .value = "NAME", .reproduces = true,
-     .help = "glslang or native, whatever the manifest says"},
+     .help = "glslang, native or dxc, whatever the manifest says"},
     {0},
 };
 
@@ -139,7 +139,7 @@ SpSliceOptions sp_call_slice_options(SpCall *call)
     };
 }
 
-unsigned sp_call_targets(SpCall *call)
+static unsigned read_targets(SpCall *call, size_t known_count)
 {
     SpStrings lists = {0};
     sp_flag_values(call, "--target", &lists);
@@ -148,8 +148,18 @@ unsigned sp_call_targets(SpCall *call)
         char *rest = sp_arena_strdup(call->arena, *list);
         for (const char *name; (name = strsep(&rest, ","));)
             targets |=
-                1U << sp_flag_choice(call, "--target", name, sp_target_names, SP_TARGET_COUNT);
+                1U << sp_flag_choice(call, "--target", name, sp_target_names, known_count);
     }
     SP_VEC_FREE(lists);
-    return targets ? targets : SP_ALL_TARGETS;
+    return targets;
+}
+
+unsigned sp_call_targets(SpCall *call)
+{
+    return read_targets(call, SP_MODULE_TARGET_COUNT) ?: SP_MODULE_TARGETS;
+}
+
+unsigned sp_call_build_targets(SpCall *call)
+{
+    return read_targets(call, SP_TARGET_COUNT);
 }

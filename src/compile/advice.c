@@ -6,6 +6,7 @@ static bool compiles_natively(SpJob job, uint32_t hlsl_version)
     job.options.front_end_kind = SP_FRONT_NATIVE;
     job.options.hlsl_version = hlsl_version;
     job.options.warnings_as_errors = false;
+    job.options.debug = false;
     job.artifacts = 0;
     SpResult result = {0};
     sp_job_run(&job, &result);
@@ -17,7 +18,7 @@ static bool compiles_natively(SpJob job, uint32_t hlsl_version)
 void sp_run_advise_native(Run *run)
 {
     const SpJob *job = run->job;
-    if (job->options.front_end_kind == SP_FRONT_NATIVE || *job->options.front_end)
+    if (sp_has_dxc_language(&job->options) || *job->options.front_end)
         return;
     const char *version = compiles_natively(*job, 2021)   ? ""
                           : compiles_natively(*job, 2018) ? " with \"hlsl_version\": 2018"

@@ -10,7 +10,9 @@ bool sp_run_facts(Run *run)
     SpQuestion question = {0};
     SpModule *unoptimised = sp_module_read(&run->translation.module);
     bool is_readable = unoptimised && (!text || !*text || sp_question_read(text, arena, &question));
-    if (is_readable) {
+    if (run->module->is_newer)
+        sp_buf_puts(&run->reason, "its SPIR-V is newer than our libraries");
+    if (is_readable && !run->module->is_newer) {
         SpFacts facts;
         SpCompiled compiled = {run->module,
                                unoptimised,
@@ -24,5 +26,7 @@ bool sp_run_facts(Run *run)
     sp_module_free(unoptimised);
     SP_VEC_FREE(question.queries);
     sp_arena_free(arena);
+    if (run->module->is_newer)
+        return sp_run_fail(run, "the shader cannot be checked");
     return is_readable || sp_run_fail(run, "the job's question is damaged");
 }

@@ -3,6 +3,7 @@
 
 #include "front/glslang/library.h"
 #include "spirv/passes.h"
+#include "spirv/source_map.h"
 #include "spirv/tools.h"
 #include "targets/targets.h"
 
@@ -25,10 +26,12 @@ static bool translate(Run *run)
         .entry = job->entry,
         .stage = job->stage,
         .options = &job->options,
+        .plan = &run->plan,
         .with_lines = job->options.debug || (job->artifacts >> SP_ARTIFACT_FACTS & 1),
         .is_for_prover = job->artifacts >> SP_ARTIFACT_FACTS & 1,
     };
     SpFrontEnd *front_end = job->options.front_end_kind == SP_FRONT_NATIVE ? sp_native_front_end
+                            : job->options.front_end_kind == SP_FRONT_DXC ? sp_dxc_front_end
                             : *job->options.front_end                      ? sp_external_front_end
                                                                            : sp_glslang_front_end;
     return front_end(&hlsl, &run->translation, &run->result->messages);
@@ -51,7 +54,9 @@ static bool check_resources_are_fixed(const SpModule *module, SpDiags *messages)
 static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
 {
     SpModule *module = NULL;
-    if (passes == SP_LEGALISE_QUICK
+    if (passes == SP_NO_PASSES && (module = sp_module_read(&run->translation.module)))
+        sp_drop_unused_variables(module);
+    else if (passes == SP_LEGALISE_QUICK
             ? sp_run_quick_passes(run, &run->translation.module, &run->binary, &run->reason)
             : sp_optimise(&run->translation.module, passes, &run->binary, &run->reason))
         module = sp_module_read(&run->binary);
@@ -68,7 +73,8 @@ static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
 static bool optimise_further(Run *run, SpModule **module)
 {
     uint32_t goal = run->job->options.optimize;
-    if (goal == SP_OPTIMIZE_NONE)
+    if (goal == SP_OPTIMIZE_NONE || run->job->options.front_end_kind == SP_FRONT_DXC ||
+        (*module)->is_newer)
         return true;
     sp_module_write(*module, &run->binary);
     sp_module_free(*module);
@@ -79,12 +85,48 @@ static bool optimise_further(Run *run, SpModule **module)
     return *module != NULL;
 }
 
-/* The hash covers all that the texts and the reflection are made from. */
-static bool finish_module(Run *run, SpModule *module)
+/* DXC has validated its own, with a newer validator than ours, and only numbers have changed since.
+ * Another program's flags for the layout are not known. */
+static bool validate(Run *run, bool is_changed)
 {
     const SpCompileOptions *options = &run->job->options;
-    if (options->debug)
-        sp_attach_listing(module, run->job->text);
+    SpLayoutCheck layouts = options->buffer_layout == SP_LAYOUT_DX || options->buffer_layout == SP_LAYOUT_SCALAR
+                                ? SP_CHECK_SCALAR
+                                : SP_CHECK_RELAXED;
+    if (sp_is_from_dxc(run->module) && !is_changed)
+        return true;
+    return sp_validate(&run->binary, sp_is_from_dxc(run->module) ? SP_CHECK_NO_LAYOUT : layouts,
+                       &run->reason);
+}
+
+static bool fits_vulkan_version(Run *run)
+{
+    uint32_t version = run->job->options.vulkan_version, minor = run->module->version >> 8 & 0xff;
+    if (version == 10 && sp_uses_subgroups(run->module))
+        sp_buf_puts(&run->reason, "wave intrinsics need a \"vulkan_version\" of 1.1");
+    else if (minor > 3 && run->module->version > sp_spirv_version(version))
+        sp_buf_printf(&run->reason, "the front end wrote SPIR-V 1.%u; set \"vulkan_version\" to 1.%u",
+                      minor, minor < 6 ? 2 : 3);
+    else
+        return true;
+    return false;
+}
+
+static void attach_sources(const Run *run, SpModule *module)
+{
+    SpSourceMap map = sp_source_map_read(run->job->source_map);
+    sp_attach_sources(module, &map);
+    sp_source_map_free(&map);
+}
+
+/* The hash covers all that the texts and the reflection are made from. */
+static bool finish_module(Run *run, SpModule *module, bool is_changed)
+{
+    const SpCompileOptions *options = &run->job->options;
+    if (options->debug && !module->is_newer)
+        attach_sources(run, module);
+    if (options->invariant_position)
+        sp_make_position_invariant(module);
     sp_module_free(run->module);
     run->module = sp_canonical_with_semantics(module);
     sp_module_write(run->module, &run->binary);
@@ -92,28 +134,28 @@ static bool finish_module(Run *run, SpModule *module)
                            options->for_ios};
     SpHash hash = sp_hash(run->binary.data, run->binary.size);
     hash = sp_hash_field(hash, "versions", versions, sizeof versions);
+    if (run->plan.count)
+        hash = sp_hash_field(hash, "plan", run->job->plan.data, run->job->plan.size);
     run->result->module_hash =
         sp_hash_field(hash, "shifts", options->binding_shift, sizeof options->binding_shift);
-    if (options->vulkan_version == 10 && sp_uses_subgroups(run->module)) {
-        sp_buf_puts(&run->reason, "wave intrinsics need a \"vulkan_version\" of 1.1");
+    if (!fits_vulkan_version(run))
         return false;
-    }
     sp_write_for_vulkan(run->module, options->vulkan_version, &run->binary);
-    bool has_scalar_layout =
-        options->buffer_layout == SP_LAYOUT_DX || options->buffer_layout == SP_LAYOUT_SCALAR;
-    return sp_validate(&run->binary, has_scalar_layout, &run->reason);
+    return validate(run, is_changed && !module->is_newer);
 }
 
 /* Only a legal module tells which resources are live. */
 static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
 {
     sp_buf_truncate(&run->reason, 0);
+    bool is_changed = (!run->translation.legal && passes != SP_NO_PASSES) ||
+                      (run->job->options.optimize && run->job->options.front_end_kind != SP_FRONT_DXC);
     SpModule *module = run->translation.legal ?: optimise(run, passes, messages);
     run->translation.legal = NULL;
     bool finished =
         module &&
-        sp_assign_bindings(module, &run->translation.bindings, &run->job->options, messages) &&
-        optimise_further(run, &module) && finish_module(run, module);
+        sp_assign_bindings(module, &run->translation.bindings, &run->job->options, &run->plan, messages) &&
+        optimise_further(run, &module) && finish_module(run, module, is_changed);
     sp_module_free(module);
     return finished;
 }
@@ -127,6 +169,10 @@ static bool legalise(Run *run)
     if (!legal && needs_passes) {
         sp_diags_free(&messages);
         legal = try_passes(run, SP_LEGALISE_FULL, &messages);
+    }
+    if (!legal && needs_passes && run->translation.may_ship_unchanged) {
+        sp_diags_free(&messages);
+        legal = try_passes(run, SP_NO_PASSES, &messages);
     }
     SP_EACH (message, messages) {
         sp_diag_copy(&run->result->messages, message);
@@ -166,18 +212,23 @@ static bool write_target(Run *run, SpCross *cross, SpArtifact artifact)
 
 static bool write_artifacts(Run *run)
 {
-    if (is_wanted(run, SP_ARTIFACT_FACTS) && !sp_run_facts(run))
-        return false;
     if (is_wanted(run, SP_ARTIFACT_SPIRV))
         sp_buf_add(&run->result->artifacts[SP_ARTIFACT_SPIRV], run->binary.data, run->binary.size);
+    if (run->job->options.debug && !run->module->is_newer && sp_strip_debug_info(run->module)) {
+        SpModule *plain = sp_canonical_with_semantics(run->module);
+        sp_module_free(run->module);
+        run->module = plain;
+    }
+    if (is_wanted(run, SP_ARTIFACT_FACTS) && !sp_run_facts(run))
+        return false;
     if (!is_wanted(run, SP_ARTIFACT_GLSL) && !is_wanted(run, SP_ARTIFACT_MSL) &&
         !is_wanted(run, SP_ARTIFACT_REFLECTION))
         return true;
-    SpCross *cross = sp_cross_new(run->module, &run->job->options);
+    SpCross *cross = sp_cross_new(run->module, run->job->stage, &run->job->options, &run->plan);
     bool written =
         write_target(run, cross, SP_ARTIFACT_GLSL) && write_target(run, cross, SP_ARTIFACT_MSL);
     if (written && is_wanted(run, SP_ARTIFACT_REFLECTION))
-        sp_cross_reflect(cross, run->job->stage, &run->result->artifacts[SP_ARTIFACT_REFLECTION]);
+        sp_cross_reflect(cross, &run->result->artifacts[SP_ARTIFACT_REFLECTION]);
     sp_cross_free(cross);
     return written;
 }
@@ -191,19 +242,33 @@ static bool judge_warnings(Run *run)
     return !sp_diags_status(&run->result->messages);
 }
 
+static bool compile_module(Run *run)
+{
+    if (translate(run) && legalise(run))
+        return judge_warnings(run) && write_artifacts(run);
+    sp_run_advise_native(run);
+    return false;
+}
+
 void sp_job_run(const SpJob *job, SpResult *result)
 {
-    Run run = {.job = job, .result = result};
-    bool is_legal = translate(&run) && legalise(&run);
-    if (!is_legal)
-        sp_run_advise_native(&run);
-    bool compiled = is_legal && judge_warnings(&run) && write_artifacts(&run);
+    Run run = {.job = job, .result = result, .plan = sp_plan_from_bytes(job->plan)};
+    bool compiled = true;
+    if (is_wanted(&run, SP_ARTIFACT_DXIL))
+        compiled = sp_run_dxil(&run) && judge_warnings(&run);
+    else if (job->artifacts == 1U << SP_ARTIFACT_HLSL)
+        result->module_hash = sp_hash(job->text, job->text_size);
+    else
+        compiled = compile_module(&run);
+    if (compiled && is_wanted(&run, SP_ARTIFACT_HLSL))
+        sp_run_listing(&run);
     for (size_t i = 0; i < SP_ARTIFACT_COUNT && !compiled; i++)
         sp_buf_free(&result->artifacts[i]);
     sp_translation_free(&run.translation);
     sp_module_free(run.module);
     sp_buf_free(&run.binary);
     sp_buf_free(&run.reason);
+    SP_VEC_FREE(run.plan);
 }
 
 /* glslang builds the symbol tables of all stages on its first compile. */
@@ -216,7 +281,7 @@ void sp_job_warm_up(void)
         .entry = "main",
         .stage = SP_STAGE_PIXEL,
         .options = sp_default_options(),
-        .artifacts = SP_ALL_TARGETS,
+        .artifacts = SP_MODULE_TARGETS,
     };
     SpResult result = {0};
     sp_job_run(&job, &result);

@@ -12,6 +12,8 @@ typedef enum {
     SP_ARTIFACT_SPIRV,
     SP_ARTIFACT_GLSL,
     SP_ARTIFACT_MSL,
+    SP_ARTIFACT_DXIL,
+    SP_ARTIFACT_HLSL,
     SP_ARTIFACT_REFLECTION, /* JSON: the module's interface in every target */
     SP_ARTIFACT_FACTS,      /* the answer to the job's question */
     SP_ARTIFACT_COUNT,
@@ -26,6 +28,8 @@ typedef struct {
     SpCompileOptions options;
     unsigned artifacts;   /* a bit for each SpArtifact that is wanted */
     const char *question; /* what the facts must answer; NULL is sent to a worker as "" */
+    SpBytes plan;         /* the entries of an SpPlan */
+    SpBytes source_map;   /* with `debug`: as spirv/source_map.h writes it */
 } SpJob;
 
 typedef struct {

@@ -9,9 +9,10 @@
 typedef struct {
     const SpJob *job;
     SpResult *result;
+    SpPlan plan;
     SpTranslation translation;
     SpBuf binary;     /* the module that ships */
-    SpModule *module; /* the same as SPIR-V 1.3, with its semantics */
+    SpModule *module; /* the same with its semantics, before it is moved to its version */
     SpBuf reason;     /* why a library failed */
 } Run;
 
@@ -23,6 +24,9 @@ void sp_run_advise_native(Run *run);
 
 /* Does what sp_optimise does for SP_LEGALISE_QUICK, in a quarter of the time. */
 bool sp_run_quick_passes(const Run *run, const SpBuf *input, SpBuf *output, SpBuf *reason);
+/* Each writes the artifact of its target, which needs no module. */
+bool sp_run_dxil(Run *run);
+void sp_run_listing(Run *run);
 /* Writes the facts about `module`, the one that ships. */
 bool sp_run_facts(Run *run);
 

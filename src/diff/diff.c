@@ -69,7 +69,7 @@ static bool compare_pair(Comparer *comparer, const SpVariant *before, const SpVa
 {
     SpChangedPair pair = {.shader = comparer->shaders[NEW]};
     SpArena *scratch = sp_arena_new();
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
         const SpCode *codes[] = {&before->code[target], &after->code[target]};
         if (!(comparer->targets >> target & 1) || sp_hash_equal(codes[OLD]->hash, codes[NEW]->hash))
             continue;

@@ -76,11 +76,11 @@ static void add_built_shader(SpSnapshot *snapshot, const SpIndexShader *built)
     uint32_t leaf_count = SP_LEAF_FIRST_MODULE + (uint32_t)built->module_count;
     SpSet *sets = SP_NEW(snapshot->arena, SpSet, leaf_count);
     sp_table_sets(&built->table, shader->space, sets, leaf_count);
-    shader->targets = built->targets;
+    shader->targets = built->targets & SP_MODULE_TARGETS;
     shader->valid = sp_minus(shader->space, SP_ALL, sets[SP_LEAF_INVALID]);
     for (size_t i = 0; i < built->module_count; i++) {
         SpVariant variant = {.when = sets[SP_LEAF_FIRST_MODULE + i]};
-        for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+        for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
             SpHash hash = built->modules[i].files[target];
             if (built->targets >> target & 1)
                 variant.code[target] =
@@ -129,7 +129,7 @@ static void keep_result(void *context, size_t class_index, const SpResult *resul
     Compiling *compiling = context;
     SpVariant *variant = &compiling->variants[class_index];
     variant->when = compiling->slice->classes.items[class_index].when;
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
         if (!(compiling->slice->family->shader->targets >> target & 1))
             continue;
         SpBuf text = {0};
@@ -149,7 +149,7 @@ static void finish_shader(void *context)
     const SpShader *source = family->shader;
     SpSnapshotShader *shader = sp_snapshot_add(compiling->compilation->snapshot, source->name,
                                                source->axes, source->axis_count);
-    shader->targets = source->targets;
+    shader->targets = source->targets & SP_MODULE_TARGETS;
     shader->valid = sp_set_transfer(family->space, family->valid, shader->space);
     shader->scope = sp_set_transfer(family->space, compiling->scope, shader->space);
     for (size_t i = 0; i < compiling->slice->classes.count; i++) {
@@ -173,7 +173,7 @@ static bool prepare_shader(void *context, SpBatch *batch)
     Compiling *compiling = SP_NEW(family->arena, Compiling, 1);
     *compiling = (Compiling){compilation, batch->slice, compilation->scope,
                              SP_NEW(family->arena, SpVariant, batch->slice->classes.count)};
-    batch->artifacts = family->shader->targets;
+    batch->artifacts = family->shader->targets & SP_MODULE_TARGETS;
     batch->on_result = keep_result;
     batch->on_done = finish_shader;
     batch->context = compiling;

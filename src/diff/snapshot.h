@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     SpSet when;
-    SpCode code[SP_TARGET_COUNT]; /* zeroed for a target that the shader lacks */
+    SpCode code[SP_MODULE_TARGET_COUNT]; /* zeroed for a target that the shader lacks */
 } SpVariant;
 
 typedef struct {

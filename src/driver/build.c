@@ -3,7 +3,9 @@
 #include "base/inputs.h"
 #include "base/text.h"
 #include "driver/driver.h"
+#include "driver/join.h"
 #include "driver/links.h"
+#include "driver/pipelines.h"
 #include "driver/slices.h"
 #include "jobs/results.h"
 
@@ -15,6 +17,7 @@ typedef struct {
     SpBuildSummary *summary;
     SpDiags *diags;
     SpDiags faults; /* apart from `diags`, so that timing never decides how the two interleave */
+    size_t last_shader_faults; /* where they start */
     SpArena *arena;
     SpDriver *driver;
     SpOutput *output; /* or NULL */
@@ -22,6 +25,9 @@ typedef struct {
     SpIndexShader *entries; /* one for each shader of the manifest */
     SpMap modules;          /* a set of module hashes */
     SpLinks links;
+    SpIndex index; /* its shaders are the entries */
+    const bool *is_in_pipeline;
+    SpUsage usage;
 } Build;
 
 typedef struct {
@@ -33,7 +39,8 @@ typedef struct {
 typedef struct {
     Build *build;
     SpSlice *slice;
-    SpIndexShader *entry;
+    SpIndexShader *listed; /* the shader's entry in the index */
+    SpIndexShader entry;   /* what this slice gives it: DXIL comes from a slice of its own */
     ClassOutput *outputs;
     SpSet unsliced; /* the permutations that failed before they had a class */
 } ShaderBuild;
@@ -50,7 +57,7 @@ static void store_result(void *context, size_t class_index, const SpResult *resu
     Build *build = shader->build;
     ClassOutput *output = &shader->outputs[class_index];
     for (SpStoredKind kind = 0; kind < SP_STORED_KIND_COUNT; kind++) {
-        if (!sp_index_shader_has(shader->entry, kind))
+        if (!sp_index_shader_has(&shader->entry, kind))
             continue;
         const SpBuf *content =
             &result->artifacts[kind == SP_STORED_REFLECTION ? SP_ARTIFACT_REFLECTION : kind];
@@ -63,13 +70,16 @@ static void store_result(void *context, size_t class_index, const SpResult *resu
     }
     output->is_built = true;
     sp_map_put(&build->modules, result->module_hash, 1);
-    if (compares_stages(build))
-        sp_links_add(&build->links, shader->slice->family->shader,
-                     &result->artifacts[SP_ARTIFACT_REFLECTION]);
+    if (!compares_stages(build) || !shader->entry.has_reflection)
+        return;
+    const SpBuf *reflection = &result->artifacts[SP_ARTIFACT_REFLECTION];
+    sp_links_add(&build->links, shader->slice->family->shader, reflection);
+    if (build->is_in_pipeline[shader->listed - build->entries])
+        sp_usage_add(&build->usage, output->module.files[SP_STORED_REFLECTION], reflection);
 }
 
 /* Gives the entry its modules, and each class its leaf. */
-static void number_modules(const ShaderBuild *shader, uint32_t *leaves)
+static void number_modules(ShaderBuild *shader, uint32_t *leaves)
 {
     SP_VEC(SpModuleFiles) modules = {0};
     SpMap leaf_by_module = {0};
@@ -83,20 +93,20 @@ static void number_modules(const ShaderBuild *shader, uint32_t *leaves)
         const SpSlice *slice = shader->slice;
         if (output->is_built)
             leaves[i] = (uint32_t)sp_map_get(&leaf_by_module, key);
-        else if (sp_class_is_in_shard(&shader->build->options->compiling, slice->family->shader,
+        else if (sp_class_is_in_shard(&shader->build->options->compiling, slice,
                                       &slice->classes.items[i]))
             leaves[i] = SP_LEAF_FAILED;
         else
             leaves[i] = SP_LEAF_NOT_BUILT;
     }
-    shader->entry->modules =
+    shader->entry.modules =
         sp_arena_copy(shader->build->arena, modules.items, modules.count * sizeof(SpModuleFiles));
-    shader->entry->module_count = modules.count;
+    shader->entry.module_count = modules.count;
     sp_map_free(&leaf_by_module);
     SP_VEC_FREE(modules);
 }
 
-static void index_shader(const ShaderBuild *shader)
+static void index_shader(ShaderBuild *shader)
 {
     const SpSlice *slice = shader->slice;
     SpFamily *family = slice->family;
@@ -110,7 +120,7 @@ static void index_shader(const ShaderBuild *shader)
     leaves[count++] = SP_LEAF_FAILED;
     sets[count] = sp_minus(family->space, family->valid, family->selected);
     leaves[count++] = SP_LEAF_NOT_BUILT;
-    shader->entry->table = sp_table_build(family->space, sets, leaves, count, shader->build->arena);
+    shader->entry.table = sp_table_build(family->space, sets, leaves, count, shader->build->arena);
 }
 
 /* Shards belong together if they give each permutation the same job, whoever runs it. */
@@ -122,10 +132,10 @@ static void identify_jobs(const ShaderBuild *shader, SpHash *identity)
     SpSet *sets = SP_NEW(family->arena, SpSet, count + 1);
     uint32_t *leaves = SP_NEW(family->arena, uint32_t, count + 1);
     SpHash hash =
-        sp_hash_field(*identity, "shader", shader->entry->name, strlen(shader->entry->name));
+        sp_hash_field(*identity, "shader", shader->entry.name, strlen(shader->entry.name));
     for (size_t i = 0; i < count; i++) {
-        SpHash source = sp_class_job_key(family->shader, &slice->classes.items[i], 0);
-        SpHash job = sp_job_key_hash(sp_job_key(source, NULL, shader->entry->targets));
+        SpHash source = sp_driver_job_key(shader->build->driver, slice, &slice->classes.items[i]);
+        SpHash job = sp_job_key_hash(sp_job_key(source, NULL, shader->entry.targets));
         hash = sp_hash_field(hash, "job", &job, sizeof job);
         sets[i] = slice->classes.items[i].when;
         leaves[i] = SP_LEAF_FIRST_MODULE + (uint32_t)i;
@@ -143,40 +153,77 @@ static SpSet find_failed(SpFamily *family)
                   sp_faults_failed(&family->faults, family->space));
 }
 
-static void summarise(const ShaderBuild *shader)
+static void add_counts(SpShaderSummary *sum, SpShaderSummary added, int sign)
 {
-    SpBuildSummary *summary = shader->build->summary;
+    sum->permutations += (uint64_t)sign * added.permutations;
+    sum->failed += (uint64_t)sign * added.failed;
+    sum->classes += (size_t)sign * added.classes;
+    sum->modules += (size_t)sign * added.modules;
+    sum->tokens += (size_t)sign * added.tokens;
+    sum->dead_tokens += (size_t)sign * added.dead_tokens;
+}
+
+/* False if the conditions are too tangled. */
+static bool enter_in_index(const ShaderBuild *shader)
+{
+    Build *build = shader->build;
+    SpBuildSummary *summary = build->summary;
     SpFamily *family = shader->slice->family;
     SpShaderSummary own = {
-        .shader = family->shader,
+        .shader = &build->manifest->shaders[shader->listed - build->entries],
         .permutations = sp_set_count(family->space, family->selected),
         .failed = sp_set_count(family->space, find_failed(family)),
         .classes = shader->slice->classes.count,
-        .modules = shader->entry->module_count,
         .tokens = shader->slice->token_count,
         .dead_tokens = shader->slice->dead_token_count,
     };
+    if (shader->listed->targets) {
+        SpShaderSummary first = summary->shaders.items[--summary->shaders.count];
+        add_counts(&summary->total, first, -1);
+        own.classes += first.classes;
+        own.failed = sp_index_join(shader->listed, &shader->entry, build->arena);
+    } else {
+        *shader->listed = shader->entry;
+    }
+    own.modules = shader->listed->module_count;
     SP_PUSH(summary->shaders, own);
-    summary->total.permutations += own.permutations;
-    summary->total.failed += own.failed;
-    summary->total.classes += own.classes;
-    summary->total.modules += own.modules;
-    summary->total.tokens += own.tokens;
-    summary->total.dead_tokens += own.dead_tokens;
+    add_counts(&summary->total, own, 1);
+    return own.failed != UINT64_MAX && !sp_space_overflowed(family->space);
+}
+
+static bool is_same_fault(const SpDiag *a, const SpDiag *b)
+{
+    return a->place.line == b->place.line && !strcmp(a->message, b->message) &&
+           !strcmp(a->place.file ?: "", b->place.file ?: "") && !strcmp(a->condition, b->condition);
+}
+
+/* The slice for DXIL meets the faults of the preprocessor again. */
+static void report_faults(Build *build, SpFamily *family, bool is_second)
+{
+    size_t first = is_second ? build->last_shader_faults : build->faults.count;
+    size_t end = build->faults.count, kept = end;
+    sp_family_report(family, &family->faults, &build->faults);
+    for (size_t i = end; i < build->faults.count; i++) {
+        size_t earlier = first;
+        while (earlier < end && !is_same_fault(&build->faults.items[earlier], &build->faults.items[i]))
+            earlier++;
+        if (earlier == end)
+            build->faults.items[kept++] = build->faults.items[i];
+    }
+    build->faults.count = kept;
+    build->last_shader_faults = first;
 }
 
 static void finish_shader(void *context)
 {
     ShaderBuild *shader = context;
     SpFamily *family = shader->slice->family;
-    SpDiags *faults = &shader->build->faults;
-    sp_family_report(family, &family->faults, faults);
+    report_faults(shader->build, family, shader->listed->targets);
     index_shader(shader);
     if (shader->build->shard.count)
         identify_jobs(shader, &shader->build->shard.build);
-    summarise(shader);
-    if (sp_space_overflowed(family->space))
-        sp_diag(faults, SP_SETUP_ERROR, family->shader->place,
+    if (!enter_in_index(shader))
+        sp_diag(&shader->build->faults, SP_SETUP_ERROR, family->shader->place,
                 "the conditions of '%s' are too tangled to index; build a part with --only",
                 family->shader->name);
     sp_slices_release(shader->slice);
@@ -187,22 +234,27 @@ static bool start_shader(void *context, SpBatch *batch)
     Build *build = context;
     SpSlice *slice = batch->slice;
     SpFamily *family = slice->family;
+    const SpManifest *manifest = build->manifest;
+    const SpShader *source = sp_manifest_find(manifest, family->shader->name);
+    unsigned targets = sp_shader_targets(manifest, source, build->options->targets);
+    unsigned dxil = 1U << SP_TARGET_DXIL;
     ShaderBuild *shader = SP_NEW(family->arena, ShaderBuild, 1);
     *shader = (ShaderBuild){
         .build = build,
         .slice = slice,
-        .entry = &build->entries[family->shader - build->manifest->shaders],
+        .listed = &build->entries[source - manifest->shaders],
+        .entry = build->entries[source - manifest->shaders],
         .outputs = SP_NEW(family->arena, ClassOutput, slice->classes.count),
         .unsliced = find_failed(family),
     };
-    shader->entry->targets = build->options->targets & family->shader->targets;
-    shader->entry->has_reflection = true;
+    shader->entry.targets = family->shader->is_for_direct3d ? dxil : targets & ~dxil;
+    shader->entry.has_reflection = shader->entry.targets & SP_MODULE_TARGETS;
     const SpExporter *exporter = &build->options->output.exporter;
     if (exporter->check)
-        exporter->check(exporter->context, family, shader->entry->targets, build->diags);
+        exporter->check(exporter->context, family, targets, build->diags);
     if (sp_diags_have_setup_error(build->diags))
         sp_driver_cancel(build->driver);
-    batch->artifacts = shader->entry->targets | 1U << SP_ARTIFACT_REFLECTION;
+    batch->artifacts = shader->entry.targets;
     batch->on_result = store_result;
     batch->on_done = finish_shader;
     batch->context = shader;
@@ -214,16 +266,20 @@ static void compile_shaders(Build *build, SpFamilies *families)
     build->driver = sp_driver_new(&build->options->compiling, build->diags);
     SpDriverPlan plan = {build->options->slicing, start_shader, build,
                          .finishes_after_setup_error = true};
-    plan.slicing.checks_types = true;
+    plan.slicing.checks_types =
+        !build->options->targets || build->options->targets & SP_MODULE_TARGETS;
     sp_driver_run(build->driver, families, &plan);
     sp_links_finish(&build->links, &build->faults);
 
     build->summary->jobs = sp_driver_counts(build->driver).jobs;
     build->summary->distinct_sources = sp_driver_counts(build->driver).distinct_sources;
     build->summary->distinct_modules = build->modules.count;
-    build->summary->files = build->output ? sp_output_count(build->output) : 0;
     SP_EACH (fault, build->faults)
         sp_diag_copy(build->diags, fault);
+    if (compares_stages(build) && !sp_diags_have_setup_error(build->diags))
+        sp_finish_pipelines(&build->usage, &build->index, build->manifest->shaders, build->output,
+                            build->diags);
+    build->summary->files = build->output ? sp_output_count(build->output) : 0;
     sp_driver_free(build->driver);
 }
 
@@ -259,7 +315,9 @@ static SpIndexFate write_index(const Build *build)
     int status = sp_diags_status(build->diags);
     if (status && has_good_index(build))
         return SP_INDEX_KEPT;
-    SpIndex index = {!status, build->entries, build->manifest->shader_count, build->shard};
+    SpIndex index = build->index;
+    index.is_complete = !status;
+    index.shard = build->shard;
     if (status == SP_SETUP_ERROR || !sp_output_commit(build->output, &index, build->diags))
         return SP_INDEX_UNTOUCHED;
     return status ? SP_INDEX_INCOMPLETE : SP_INDEX_WRITTEN;
@@ -306,6 +364,9 @@ static void run_stages(Build *build, SpFamilies *families)
             return;
     }
     build->entries = list_unbuilt_shaders(build->manifest, build->arena);
+    build->index = (SpIndex){.shaders = build->entries, .shader_count = build->manifest->shader_count};
+    sp_list_pipelines(build->manifest, &build->index, build->arena);
+    build->is_in_pipeline = sp_find_pipeline_members(&build->index, build->arena);
     compile_shaders(build, families);
     SP_EACH (path, *sp_sources_probed(sp_families_sources(families)))
         note_probed(build->summary, *path);
@@ -323,6 +384,7 @@ void sp_build(const SpManifest *manifest, const SpBuildOptions *options, SpBuild
                              .count = options->compiling.shard_count}};
     SpSelection selection = options->selection;
     selection.targets = options->targets;
+    selection.is_for_build = true;
     summary->arena = sp_arena_new();
     note_probed(summary, manifest->path);
     if (selection.used_path)
@@ -334,6 +396,7 @@ void sp_build(const SpManifest *manifest, const SpBuildOptions *options, SpBuild
     run_stages(&build, families);
     sp_families_free(families);
     sp_map_free(&build.modules);
+    sp_usage_free(&build.usage);
     sp_diags_free(&build.faults);
     sp_arena_free(build.arena);
 }

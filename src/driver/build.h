@@ -10,7 +10,7 @@
 typedef struct {
     SpOutputOptions output; /* without a folder: compile, but write nothing */
     SpDepfile depfile;      /* none without a path; the index is the target unless it names one */
-    unsigned targets;       /* a bit for each SpTarget; a shader gets those that it is meant for */
+    unsigned targets;       /* as sp_shader_targets takes them */
     SpSelection selection;
     SpSliceOptions slicing;
     SpCompilerOptions compiling;

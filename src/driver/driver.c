@@ -70,6 +70,11 @@ void sp_driver_fetch(SpDriver *driver, const SpBatch *batch)
     sp_compiler_finish(driver->compiler);
 }
 
+SpHash sp_driver_job_key(SpDriver *driver, const SpSlice *slice, const SpClass *class_)
+{
+    return sp_compiler_job_key(driver->compiler, slice, class_);
+}
+
 void sp_driver_cancel(SpDriver *driver)
 {
     sp_compiler_cancel(driver->compiler);

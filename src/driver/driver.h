@@ -41,6 +41,8 @@ void sp_driver_wait(SpDriver *driver);
 void sp_driver_queue(SpDriver *driver, const SpBatch *batch);
 /* Waits for more results of a slice that the driver has made. No job runs twice. */
 void sp_driver_fetch(SpDriver *driver, const SpBatch *batch);
+/* As sp_compiler_job_key. */
+SpHash sp_driver_job_key(SpDriver *driver, const SpSlice *slice, const SpClass *class_);
 /* As sp_compiler_cancel. */
 void sp_driver_cancel(SpDriver *driver);
 SpDriverCounts sp_driver_counts(const SpDriver *driver);

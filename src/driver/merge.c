@@ -1,7 +1,9 @@
 /* A shard's index gives "not built" for what falls to the others. Merging unites the permutations
  * of each module, and numbers the modules by their first ones, as a whole build does. */
 #include "driver/build.h"
+#include "driver/join.h"
 #include "driver/links.h"
+#include "driver/pipelines.h"
 #include "store/folder.h"
 
 #include <string.h>
@@ -17,15 +19,8 @@ typedef struct {
     SpArena *arena;
     SpDiags *diags;
     SpLinks links;
+    SpUsage usage;
 } Merge;
-
-typedef struct {
-    SpModuleFiles module;
-    SpSet when;
-    const SpChoice *first;
-    size_t axis_count;
-} Piece;
-typedef SP_VEC(Piece) Pieces;
 
 static bool is_same_text(const char *a, const char *b)
 {
@@ -54,7 +49,7 @@ static bool is_same_shader(const SpIndexShader *a, const SpIndexShader *b)
 static bool is_same_build(const SpIndex *a, const SpIndex *b)
 {
     bool is_same =
-        sp_hash_equal(a->shard.build, b->shard.build) && a->shader_count == b->shader_count;
+        sp_hash_equal(a->shard.build, b->shard.build) && a->pipelines.count == b->pipelines.count && a->shader_count == b->shader_count;
     for (size_t i = 0; is_same && i < a->shader_count; i++)
         is_same = is_same_shader(&a->shaders[i], &b->shaders[i]);
     return is_same;
@@ -109,36 +104,26 @@ static bool gather_shards(Merge *merge, const SpStrings *folders)
     return merge->count && !sp_diags_status(merge->diags);
 }
 
-static int compare_first_members(const void *first, const void *second)
-{
-    const Piece *a = first, *b = second;
-    size_t axis = 0;
-    while (axis < a->axis_count && a->first[axis] == b->first[axis])
-        axis++;
-    return axis < a->axis_count ? a->first[axis] - b->first[axis] : 0;
-}
-
 /* Returns the permutations that no shard built. */
-static SpSet unite_modules(Merge *merge, size_t shader_index, SpSpace *space, Pieces *pieces)
+static SpSet unite_modules(Merge *merge, size_t shader_index, SpSpace *space, SpIndexPieces *pieces)
 {
     SpSet unbuilt = SP_ALL;
     SpMap piece_by_module = {0};
     for (size_t i = 0; i < merge->count; i++) {
         const SpIndexShader *shader = &merge->shards[i].index->shaders[shader_index];
-        uint32_t leaf_count = SP_LEAF_FIRST_MODULE + (uint32_t)shader->module_count;
-        SpSet *sets = SP_NEW(merge->arena, SpSet, leaf_count);
-        sp_table_sets(&shader->table, space, sets, leaf_count);
+        SpSet *sets = sp_index_sets(shader, space);
         unbuilt = sp_and(space, unbuilt, sets[SP_LEAF_NOT_BUILT]);
         for (size_t module = 0; module < shader->module_count; module++) {
             SpHash key = sp_hash(&shader->modules[module], sizeof(SpModuleFiles));
             if (!sp_map_get(&piece_by_module, key)) {
                 SP_PUSH(*pieces,
-                        (Piece){shader->modules[module], .axis_count = shader->axis_count});
+                        (SpIndexPiece){shader->modules[module], SP_NONE});
                 sp_map_put(&piece_by_module, key, pieces->count);
             }
-            Piece *piece = &pieces->items[sp_map_get(&piece_by_module, key) - 1];
+            SpIndexPiece *piece = &pieces->items[sp_map_get(&piece_by_module, key) - 1];
             piece->when = sp_or(space, piece->when, sets[SP_LEAF_FIRST_MODULE + module]);
         }
+        free(sets);
     }
     sp_map_free(&piece_by_module);
     return unbuilt;
@@ -148,29 +133,10 @@ static SpIndexShader merge_shader(Merge *merge, size_t shader_index)
 {
     SpIndexShader merged = merge->shards[0].index->shaders[shader_index];
     SpSpace *space = sp_space_new(merged.axes, merged.axis_count);
-    Pieces pieces = {0};
+    SpIndexPieces pieces = {0};
     SP_RESERVE(pieces, 1);
     SpSet unbuilt = unite_modules(merge, shader_index, space, &pieces);
-    SP_EACH (piece, pieces) {
-        SpChoice *first = SP_NEW(merge->arena, SpChoice, merged.axis_count);
-        sp_set_first(space, piece->when, first);
-        piece->first = first;
-    }
-    SP_SORT(pieces, compare_first_members);
-
-    SpModuleFiles *modules = SP_NEW(merge->arena, SpModuleFiles, pieces.count);
-    SpSet *sets = SP_NEW(merge->arena, SpSet, pieces.count + 1);
-    uint32_t *leaves = SP_NEW(merge->arena, uint32_t, pieces.count + 1);
-    for (size_t i = 0; i < pieces.count; i++) {
-        modules[i] = pieces.items[i].module;
-        sets[i] = pieces.items[i].when;
-        leaves[i] = SP_LEAF_FIRST_MODULE + (uint32_t)i;
-    }
-    sets[pieces.count] = unbuilt;
-    leaves[pieces.count] = SP_LEAF_NOT_BUILT;
-    merged.modules = modules;
-    merged.module_count = pieces.count;
-    merged.table = sp_table_build(space, sets, leaves, pieces.count + 1, merge->arena);
+    sp_index_fill(&merged, space, &pieces, unbuilt, SP_NONE, merge->arena);
     if (sp_space_overflowed(space))
         sp_diag(merge->diags, SP_SETUP_ERROR, SP_NOWHERE,
                 "the conditions of '%s' are too tangled to merge; use fewer shards", merged.name);
@@ -198,7 +164,7 @@ static const SpShader *recall_shaders(Merge *merge, const SpIndex *index)
 }
 
 static bool copy_files(Merge *merge, const char *folder, const SpIndexShader *entry,
-                       const SpShader *shader, SpOutput *output)
+                       const SpShader *shader, bool is_in_pipeline, SpOutput *output)
 {
     SpBuf content = {0};
     bool is_copied = true;
@@ -211,6 +177,8 @@ static bool copy_files(Merge *merge, const char *folder, const SpIndexShader *en
                         sp_output_put(output, kind, hash, &content, merge->diags);
             if (is_copied && kind == SP_STORED_REFLECTION)
                 sp_links_add(&merge->links, shader, &content);
+            if (is_copied && kind == SP_STORED_REFLECTION && is_in_pipeline)
+                sp_usage_add(&merge->usage, hash, &content);
         }
     sp_buf_free(&content);
     return is_copied;
@@ -221,16 +189,20 @@ static void write_merged(Merge *merge, SpOutput *output)
     size_t shader_count = merge->shards[0].index->shader_count;
     const SpShader *shaders = recall_shaders(merge, merge->shards[0].index);
     SpIndexShader *entries = SP_NEW(merge->arena, SpIndexShader, shader_count);
+    const bool *is_in_pipeline = sp_find_pipeline_members(merge->shards[0].index, merge->arena);
     bool is_copied = true;
     for (size_t i = 0; is_copied && i < shader_count; i++) {
         entries[i] = merge_shader(merge, i);
         for (const Shard *shard = merge->shards; is_copied && shard < merge->shards + merge->count;
              shard++)
             is_copied =
-                copy_files(merge, shard->folder, &shard->index->shaders[i], &shaders[i], output);
+                copy_files(merge, shard->folder, &shard->index->shaders[i], &shaders[i], is_in_pipeline[i], output);
     }
     sp_links_finish(&merge->links, merge->diags);
     SpIndex index = {.is_complete = true, .shaders = entries, .shader_count = shader_count};
+    index.pipelines = merge->shards[0].index->pipelines;
+    if (!sp_diags_status(merge->diags))
+        sp_finish_pipelines(&merge->usage, &index, shaders, output, merge->diags);
     if (!sp_diags_status(merge->diags))
         sp_output_commit(output, &index, merge->diags);
 }
@@ -243,6 +215,7 @@ size_t sp_merge(const SpStrings *shards, const SpOutputOptions *options, SpDiags
         write_merged(&merge, output);
     size_t file_count = output ? sp_output_count(output) : 0;
     sp_output_close(output);
+    sp_usage_free(&merge.usage);
     sp_arena_free(merge.arena);
     return file_count;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const SpShader *shader;
     SpListing listed; /* its lines of the `used` file */
     SpChoice *picked; /* or NULL */
+    bool has_twin;
     double bound;     /* no fewer than the permutations that it and the later ones select */
 } Chosen;
 
@@ -25,6 +26,9 @@ struct SpFamilies {
 
 void sp_note_requirements(const SpShader *shader, SpDiags *diags, SpDiag *diag)
 {
+    if (shader->listed.count)
+        sp_diag_note(diags, diag, shader->listed_place, "'%s' has only the permutations listed here",
+                     shader->name);
     for (size_t i = 0; i < shader->requirement_count; i++)
         sp_diag_note(diags, diag, shader->requirements[i].place, "'%s' requires %s", shader->name,
                      shader->requirements[i].text);
@@ -87,7 +91,7 @@ static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpD
     for (size_t i = 0; i < manifest->shader_count; i++) {
         const SpShader *shader = &manifest->shaders[i];
         if ((selection->shader_count && !is_named[i]) ||
-            (selection->targets && !(selection->targets & shader->targets)))
+            !sp_shader_targets(manifest, shader, selection->targets))
             continue;
         size_t known = selection->shader_count ? selection->define_count
                                                : count_known_picks(selection, shader);
@@ -111,19 +115,32 @@ static void read_used(SpFamilies *families, const SpManifest *manifest, SpDiags 
     sp_listing_read(families->selection->used_path, manifest, families->arena, &listing, diags);
     SpListing *by_shader = SP_NEW(families->arena, SpListing, manifest->shader_count);
     SP_EACH (listed, listing)
-        SP_PUSH(by_shader[listed->shader - manifest->shaders], *listed);
+        SP_ARENA_PUSH(families->arena, by_shader[listed->shader - manifest->shaders], *listed);
     size_t kept = 0;
     SP_EACH (chosen, families->chosen) {
-        SpListing *own = &by_shader[chosen->shader - manifest->shaders];
-        chosen->listed = *own;
-        *own = (SpListing){0};
+        chosen->listed = by_shader[chosen->shader - manifest->shaders];
         if (chosen->listed.count)
             families->chosen.items[kept++] = *chosen;
     }
-    for (size_t i = 0; i < manifest->shader_count; i++)
-        SP_VEC_FREE(by_shader[i]);
     families->chosen.count = kept;
     SP_VEC_FREE(listing);
+}
+
+static void add_twins(SpFamilies *families, const SpManifest *manifest)
+{
+    __typeof__(families->chosen) given = families->chosen;
+    families->chosen = (__typeof__(given)){0};
+    SP_EACH (chosen, given) {
+        unsigned targets = sp_shader_targets(manifest, chosen->shader, families->selection->targets);
+        chosen->has_twin = targets >> SP_TARGET_DXIL & 1 && targets != 1U << SP_TARGET_DXIL;
+        if (targets != 1U << SP_TARGET_DXIL)
+            SP_PUSH(families->chosen, *chosen);
+        if (!(targets >> SP_TARGET_DXIL & 1))
+            continue;
+        chosen->shader = sp_direct3d_twin(chosen->shader, families->arena);
+        SP_PUSH(families->chosen, *chosen);
+    }
+    SP_VEC_FREE(given);
 }
 
 static void add_up_bounds(SpFamilies *families)
@@ -160,6 +177,8 @@ SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *sele
     choose_shaders(families, manifest, diags);
     if (selection->used_path)
         read_used(families, manifest, diags);
+    if (selection->is_for_build)
+        add_twins(families, manifest);
     add_up_bounds(families);
     families->has_answered = diags->count > earlier_count;
     if (sp_diags_status(diags) != SP_SETUP_ERROR)
@@ -170,8 +189,6 @@ SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *sele
 
 void sp_families_free(SpFamilies *families)
 {
-    SP_EACH (chosen, families->chosen)
-        SP_VEC_FREE(chosen->listed);
     SP_VEC_FREE(families->chosen);
     sp_sources_free(families->sources);
     sp_arena_free(families->arena);
@@ -214,6 +231,7 @@ static SpFamily *open_chosen(SpFamilies *families, const Chosen *chosen, SpDiags
     SpFamily *family = sp_family_open(families->sources, chosen->shader, &options, diags);
     if (!family)
         return NULL;
+    family->has_twin = chosen->has_twin;
     if (chosen->picked)
         narrow_to(families, family, &(SpListed){.point = chosen->picked}, 1, diags);
     if (selection->used_path)

@@ -9,6 +9,8 @@ typedef struct {
     const char *const *shaders; /* names; none means all */
     size_t shader_count;
     unsigned targets; /* keeps the shaders that are meant for one of these; 0 keeps all */
+    /* With this, 0 keeps each for its own targets, and sp_direct3d_twin follows it for DXIL. */
+    bool is_for_build;
     const char *only; /* a condition, or NULL */
     /* Picks one permutation of each shader that has all these macros among its axes. */
     const SpDefine *defines;

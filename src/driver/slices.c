@@ -101,7 +101,7 @@ static bool passes_cap(const SpSlices *slices, const SpSlice *slice)
 {
     size_t count = slices->sources.count;
     SP_EACH (class_, slice->classes)
-        count += !sp_map_get(&slices->sources, sp_class_job_key(slice->family->shader, class_, 0));
+        count += !sp_map_get(&slices->sources, sp_class_key(slice, class_));
     return count > slices->options.max_classes;
 }
 
@@ -125,7 +125,7 @@ static bool make_next(SpSlices *slices, SpDiags *diags)
         slice->classes.count = 0;
     }
     SP_EACH (class_, slice->classes)
-        sp_map_put(&slices->sources, sp_class_job_key(family->shader, class_, 0), 1);
+        sp_map_put(&slices->sources, sp_class_key(slice, class_), 1);
     if (slice->classes.count >= slices->largest_count)
         remember_largest(slices, slice);
     if (slices->sources.count <= slices->options.max_classes)

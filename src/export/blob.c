@@ -13,6 +13,7 @@ enum { MOST_PERMUTATIONS = 1 << 18, LARGEST_BLOB = 1 << 30, HEADER_WIDTH = 128 }
 
 typedef struct {
     const char *name;
+    SpTarget target;
     SpBuf bytes;
     SpMap owners;   /* by key: 1 + the index of the shader that has it */
     size_t keyless; /* likewise, or 0 */
@@ -39,9 +40,9 @@ void sp_blob_check(SpFamily *family, unsigned targets, SpDiags *diags)
                     sp_minus(family->space, keyless, sp_set_value(family->space, axis, value));
         }
     }
-    if (!(targets >> SP_TARGET_SPIRV & 1))
+    if (!(targets & (1U << SP_TARGET_SPIRV | 1U << SP_TARGET_DXIL)))
         sp_diag(diags, SP_SETUP_ERROR, shader->place,
-                "blobs hold SPIR-V, which '%s' is not built for", shader->name);
+                "blobs hold SPIR-V or DXIL, which '%s' is not built for", shader->name);
     else if (is_within_limit(family->space, family->selected, shader, diags) && keyless &&
              keyless != family->selected)
         sp_diag(diags, SP_SETUP_ERROR, shader->place,
@@ -112,8 +113,8 @@ static bool fill_blob(const SpShader *source, const SpIndex *all, size_t member,
          more = sp_set_next(space, built, point)) {
         size_t index = sp_table_find(&shader->table, point) - SP_LEAF_FIRST_MODULE;
         if (!modules[index].size)
-            is_sound = sp_folder_get(folder, SP_TARGET_SPIRV,
-                                     shader->modules[index].files[SP_TARGET_SPIRV], &modules[index],
+            is_sound = sp_folder_get(folder, blob->target,
+                                     shader->modules[index].files[blob->target], &modules[index],
                                      arena, diags);
         spell_key(shader, point, &key);
         is_sound = is_sound && claim_key(blob, &key, all, member, source->place, diags);
@@ -140,7 +141,7 @@ static bool add_header(const Blob *blob, SpOutput *output, SpDiags *diags)
     sp_buf_puts(&text, "// {}\nconst uint8_t g_");
     for (const char *at = name; *at && at != extension; at++)
         sp_buf_putc(&text, isalnum((unsigned char)*at) ? *at : '_');
-    sp_buf_puts(&text, "_spirv[] = {");
+    sp_buf_printf(&text, "_%s[] = {", sp_target_names[blob->target]);
     for (size_t i = 0, line_start = 0; i < blob->bytes.size; i++) {
         if (!i || text.size - line_start > HEADER_WIDTH) {
             sp_buf_puts(&text, "\n    ");
@@ -160,13 +161,25 @@ typedef struct {
     const char *blob;
     const SpShader *source;
     size_t number; /* in the index */
+    SpTarget target;
 } Member;
 
 static int by_blob(const void *a, const void *b)
 {
     const Member *left = a, *right = b;
-    int order = strcmp(left->blob, right->blob);
+    int order = strcmp(left->blob, right->blob) ?: (int)left->target - (int)right->target;
     return order ? order : (left->number > right->number) - (left->number < right->number);
+}
+
+/* ShaderMake is run once for each platform. Here DXIL takes the extension that it would get there,
+ * unless it is built alone under one that the user chose. */
+static const char *name_blob(const SpShader *source, unsigned targets, SpTarget target, SpArena *arena)
+{
+    const char *name = source->blob ?: sp_arena_printf(arena, "%s.spirv", source->name);
+    const char *extension = strrchr(sp_path_name(name), '.') ?: name + strlen(name);
+    if (target == SP_TARGET_SPIRV || (!(targets >> SP_TARGET_SPIRV & 1) && strcmp(extension, ".spirv") != 0))
+        return name;
+    return sp_arena_printf(arena, "%.*s.dxil", (int)(extension - name), name);
 }
 
 void sp_blobs_add(const SpManifest *manifest, const SpIndex *index, const char *folder,
@@ -178,16 +191,15 @@ void sp_blobs_add(const SpManifest *manifest, const SpIndex *index, const char *
     for (size_t i = 0; is_sound && i < index->shader_count; i++) {
         const SpShader *source = sp_manifest_shader(manifest, index->shaders[i].name, diags);
         is_sound = source;
-        if (source)
-            SP_PUSH(members,
-                    (Member){source->blob ? source->blob
-                                          : sp_arena_printf(arena, "%s.spirv", source->name),
-                             source, i});
+        unsigned targets = index->shaders[i].targets;
+        for (SpTarget target = 0; source && target < SP_TARGET_COUNT; target++)
+            if (targets >> target & 1 && (target == SP_TARGET_SPIRV || target == SP_TARGET_DXIL))
+                SP_PUSH(members, (Member){name_blob(source, targets, target, arena), source, i, target});
     }
     SP_SORT(members, by_blob);
     for (size_t i = 0; is_sound && i < members.count;) {
-        Blob blob = {.name = members.items[i].blob};
-        for (; is_sound && i < members.count && strcmp(members.items[i].blob, blob.name) == 0; i++)
+        Blob blob = {members.items[i].blob, .target = members.items[i].target};
+        for (; is_sound && i < members.count && members.items[i].target == blob.target && strcmp(members.items[i].blob, blob.name) == 0; i++)
             is_sound = fill_blob(members.items[i].source, index, members.items[i].number, folder,
                                  &blob, diags);
         if (is_sound && blob.bytes.size && forms & SP_BLOB_BINARY)

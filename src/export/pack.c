@@ -7,6 +7,7 @@
 #include "store/folder.h"
 
 #include <endian.h>
+#include <zstd.h>
 
 enum { CODE_ALIGNMENT = 16 };
 
@@ -154,6 +155,34 @@ static bool add_modules(Writer *writer, size_t record, const SpIndexShader *shad
     return true;
 }
 
+/* Under the pipelines' names first, and then under those of their shaders. */
+static bool add_layouts(Writer *writer, const SpIndex *index)
+{
+    size_t count = index->pipelines.count, extras = 0;
+    SP_EACH (pipeline, index->pipelines)
+        count += pipeline->shader_count;
+    if (!count || writer->target >= SP_MODULE_TARGET_COUNT)
+        return true;
+    align_to(writer->pack, 4);
+    set_word(writer, SP_PK_EXTRAS, extras = writer->pack->size);
+    sp_buf_add(writer->pack, (char[SP_PK_EXTRAS_SIZE]){0}, SP_PK_EXTRAS_SIZE);
+    size_t own = add_list(writer, extras, count, SP_PK_LAYOUT_SIZE);
+    size_t of_shader = own + index->pipelines.count * SP_PK_LAYOUT_SIZE;
+    SP_EACH (pipeline, index->pipelines) {
+        if (!sp_folder_get(writer->folder, SP_STORED_REFLECTION, pipeline->layout, &writer->file,
+                           writer->arena, writer->diags))
+            return false;
+        add_text(writer, own + SP_PK_LAYOUT_NAME, pipeline->name);
+        add_text(writer, own + SP_PK_LAYOUT_TEXT, sp_buf_text(&writer->file));
+        for (size_t i = 0; i < pipeline->shader_count; i++, of_shader += SP_PK_LAYOUT_SIZE) {
+            memcpy(writer->pack->data + of_shader, writer->pack->data + own, SP_PK_LAYOUT_SIZE);
+            add_text(writer, of_shader + SP_PK_LAYOUT_NAME, index->shaders[pipeline->shaders[i]].name);
+        }
+        own += SP_PK_LAYOUT_SIZE;
+    }
+    return true;
+}
+
 static void seal(Writer *writer)
 {
     SpBuf *pack = writer->pack;
@@ -177,7 +206,7 @@ bool sp_pack_write(const SpIndex *index, const char *folder, SpTarget target, Sp
     for (size_t i = 0; i < index->shader_count; i++)
         add_shader(&writer, shaders + i * SP_PK_SHADER_SIZE, &index->shaders[i]);
 
-    bool is_whole = true;
+    bool is_whole = add_layouts(&writer, index);
     for (size_t i = 0; is_whole && i < index->shader_count; i++)
         is_whole = add_modules(&writer, shaders + i * SP_PK_SHADER_SIZE, &index->shaders[i]);
     if (is_whole)
@@ -186,6 +215,21 @@ bool sp_pack_write(const SpIndex *index, const char *folder, SpTarget target, Sp
     sp_buf_free(&writer.file);
     sp_arena_free(writer.arena);
     return is_whole;
+}
+
+/* Modules of one family are much alike, so the window spans them all, up to what every reader of zstd
+ * takes without being asked. */
+void sp_pack_compress(const SpBuf *pack, SpBuf *frame)
+{
+    enum { LEVEL = 19, WINDOW_LOG = 27 };
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    size_t bound = ZSTD_compressBound(pack->size);
+    frame->data = sp_vec_reserve(frame->data, bound + 1, &frame->capacity, 1);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_windowLog, WINDOW_LOG);
+    size_t size = ZSTD_compress2(context, frame->data, bound, pack->data, pack->size);
+    frame->size = ZSTD_isError(size) ? 0 : size;
+    ZSTD_freeCCtx(context);
 }
 
 static SpHash hash_name(SpHash key, const char *tag, const char *name)

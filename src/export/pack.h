@@ -8,6 +8,8 @@
 /* Fills the empty `pack` with one target of the build in `folder`. False after a setup error. */
 bool sp_pack_write(const SpIndex *index, const char *folder, SpTarget target, SpBuf *pack,
                    SpDiags *diags);
+/* Fills the empty `frame`, which stays empty if memory runs out. */
+void sp_pack_compress(const SpBuf *pack, SpBuf *frame);
 /* Changes whenever a shader, an axis or a value gets another number. */
 uint32_t sp_axes_id(const SpIndex *index);
 

@@ -11,6 +11,7 @@ typedef struct {
     const char *entry;
     SpStage stage;
     const SpCompileOptions *options;
+    const SpPlan *plan; /* may be NULL */
     bool with_lines; /* the module gets an OpLine for each line */
     bool is_for_prover;
 } SpHlsl;
@@ -22,6 +23,7 @@ typedef struct SpTranslation {
     SpBuf module;
     /* From a front end that needs no legalising, which then gives `module` only to the prover. */
     SpModule *legal;
+    bool may_ship_unchanged; /* `module` is legal, should our passes fail on it */
     SpBindingRequests bindings;
     /* Where the output to each render target is declared, or 0. Needed only `with_lines`. */
     uint32_t target_positions[SP_MAX_RENDER_TARGETS];
@@ -37,7 +39,10 @@ typedef struct SpTranslation {
  * their line. False after an error. */
 typedef bool SpFrontEnd(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages);
 
-SpFrontEnd sp_native_front_end, sp_glslang_front_end, sp_external_front_end;
+SpFrontEnd sp_native_front_end, sp_glslang_front_end, sp_external_front_end,
+    sp_dxc_front_end;
+/* `placed_text` is NULL, or the same with #line marks, for the debug information. */
+bool sp_compile_dxil(const SpHlsl *hlsl, const char *placed_text, SpBuf *dxil, SpDiags *messages);
 
 static inline void sp_translation_free(SpTranslation *translation)
 {

@@ -11,7 +11,7 @@ enum { SP_GOLDEN_VERSION = 1, SP_GOLDEN_MAX_SIZE = 1 << 30 };
 /* The leaves of a shader's table. These numbers are part of the format. */
 enum { SP_GOLDEN_INVALID, SP_GOLDEN_WITHOUT_FILES, SP_GOLDEN_FIRST_VARIANT };
 
-extern const char *const sp_golden_extensions[SP_TARGET_COUNT];
+extern const char *const sp_golden_extensions[SP_MODULE_TARGET_COUNT];
 
 /* Reads a file with its line ends as git would commit them. False leaves the reason in errno. */
 bool sp_golden_read_file(const char *path, SpBuf *text);

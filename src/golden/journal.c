@@ -9,7 +9,7 @@
 
 static bool is_golden_name(const char *name)
 {
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++)
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++)
         if (sp_is_golden_path(name, target))
             return true;
     return false;

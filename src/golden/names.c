@@ -9,7 +9,7 @@ enum { MAX_NAME = 72, HASH_DIGITS = 8 };
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
-const char *const sp_golden_extensions[SP_TARGET_COUNT] = {
+const char *const sp_golden_extensions[SP_MODULE_TARGET_COUNT] = {
     [SP_TARGET_SPIRV] = ".spvasm", [SP_TARGET_GLSL] = ".glsl", [SP_TARGET_MSL] = ".metal"};
 
 /* The words that all members of a one_of axis start with, as in SHADINGMODEL_. */

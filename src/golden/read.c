@@ -119,7 +119,7 @@ static bool load_variant(Loader *loader, const cJSON *object, SpSnapshotShader *
 {
     SpVariant variant = {0};
     unsigned targets = 0;
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
         const char *name = get_text(object, sp_target_names[target]);
         if (!name)
             continue;

@@ -94,7 +94,7 @@ static void list_entries(const SpSnapshotShader *shader, SpArena *arena, Entries
     SpMap by_code = {0};
     SP_EACH (variant, shader->variants) {
         SpHash key = sp_key(0, 0);
-        for (SpTarget target = 0; target < SP_TARGET_COUNT; target++)
+        for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++)
             key = sp_hash_field(key, "code", &variant->code[target].hash, sizeof(SpHash));
         if (!sp_map_get(&by_code, key)) {
             SP_PUSH(*entries, (Entry){*variant, SP_NEW(arena, SpChoice, shader->axis_count),
@@ -160,7 +160,7 @@ static cJSON *plan_shader(Writer *writer, const SpSnapshotShader *shader)
         sp_json_add_string(
             variant, "condition",
             sp_set_formula(shader->space, entry->variant.when, present, writer->arena));
-        for (SpTarget target = 0; target < SP_TARGET_COUNT; target++)
+        for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++)
             if (shader->targets >> target & 1)
                 sp_json_add_string(variant, sp_target_names[target],
                                    plan_file(writer, stem, target, &entry->variant.code[target]));
@@ -197,7 +197,7 @@ static void list_stored_paths(const SpSnapshot *stored, SpStrings *paths, SpMap 
 {
     SP_EACH (shader, stored->shaders) {
         SP_EACH (variant, shader->variants) {
-            for (const SpCode *code = variant->code; code < variant->code + SP_TARGET_COUNT;
+            for (const SpCode *code = variant->code; code < variant->code + SP_MODULE_TARGET_COUNT;
                  code++) {
                 if (code->path && !sp_map_get(listed, sp_hash_text(code->path))) {
                     SP_PUSH(*paths, code->path);

@@ -103,6 +103,7 @@ void sp_init_text(const SpInitOptions *options, const SpShader *shader,
     Writer writer = {options, shader, entries->count, sp_arena_new()};
     sp_buf_puts(out, "{\n  \"version\": 1,\n");
     add_language(&shader->options, out);
+    sp_buf_puts(out, "  \"stable_bindings\": true,\n  \"dense_locations\": true,\n");
     add_settings(&writer, out);
     sp_buf_puts(out, "  \"shaders\": [\n");
     for (size_t i = 0; i < entries->count; i++) {

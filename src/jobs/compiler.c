@@ -6,7 +6,9 @@
 #include "jobs/messages.h"
 #include "jobs/pool.h"
 #include "jobs/results.h"
+#include "jobs/source_map.h"
 #include "jobs/wire.h"
+#include "pipeline/planner.h"
 
 #include <errno.h>
 #include <string.h>
@@ -42,16 +44,36 @@ struct SpCompiler {
     Batch *first_batch, *last_batch;
     size_t settled_count, known_count; /* of classes */
     SpCompilerCounts counts;
-    SpBuf scratch;
+    SpPlanner *planner;
+    SpBuf scratch, source_map;
     bool is_cancelled;
 };
 
-SpHash sp_class_job_key(const SpShader *shader, const SpClass *class_, unsigned artifacts)
+SpHash sp_class_key(const SpSlice *slice, const SpClass *class_)
 {
+    const SpShader *shader = slice->family->shader;
+    SpCompileOptions options = sp_family_options(slice->family, class_->when);
     SpHash key = sp_hash_field(class_->hash, "entry", shader->entry, strlen(shader->entry));
     key = sp_hash_field(key, "stage", &shader->stage, sizeof shader->stage);
-    key = sp_hash_field(key, "options", &shader->options, sizeof shader->options);
-    return sp_hash_field(key, "artifacts", &artifacts, sizeof artifacts);
+    key = sp_hash_field(key, "direct3d", &shader->is_for_direct3d, 1);
+    return sp_hash_field(key, "options", &options, sizeof options);
+}
+
+static SpBytes plan_of(SpCompiler *compiler, const SpSlice *slice)
+{
+    const SpPlan *plan = sp_planner_plan(compiler->planner, slice->family);
+    return (SpBytes){(const char *)plan->items, plan->count * sizeof *plan->items};
+}
+
+SpHash sp_compiler_job_key(SpCompiler *compiler, const SpSlice *slice, const SpClass *class_)
+{
+    SpHash key = sp_class_key(slice, class_);
+    SpBytes plan = plan_of(compiler, slice);
+    if (plan.size)
+        key = sp_hash_field(key, "plan", plan.data, plan.size);
+    if (sp_class_source_map(slice, class_, &compiler->source_map))
+        key = sp_hash_field(key, "map", compiler->source_map.data, compiler->source_map.size);
+    return key;
 }
 
 SpCompiler *sp_compiler_new(const SpCompilerOptions *options, SpDiags *diags)
@@ -59,6 +81,7 @@ SpCompiler *sp_compiler_new(const SpCompilerOptions *options, SpDiags *diags)
     SpCompiler *compiler = sp_calloc(1, sizeof *compiler);
     compiler->options = *options;
     compiler->diags = diags;
+    compiler->planner = sp_planner_new();
     compiler->cache = sp_cache_open(&options->cache);
     return compiler;
 }
@@ -193,17 +216,20 @@ static SpJob describe_job(SpCompiler *compiler, Waiter waiter)
 {
     const SpBatch *asked = &waiter.batch->asked;
     const SpShader *shader = asked->slice->family->shader;
+    const SpClass *class_ = &asked->slice->classes.items[waiter.class_index];
     sp_buf_truncate(&compiler->scratch, 0);
-    sp_class_text(asked->slice, &asked->slice->classes.items[waiter.class_index],
-                  &compiler->scratch);
+    sp_class_text(asked->slice, class_, &compiler->scratch);
+    sp_class_source_map(asked->slice, class_, &compiler->source_map);
     return (SpJob){
         .text = sp_buf_text(&compiler->scratch),
         .text_size = compiler->scratch.size,
         .entry = shader->entry,
         .stage = shader->stage,
-        .options = shader->options,
+        .options = sp_family_options(asked->slice->family, class_->when),
         .artifacts = asked->artifacts,
         .question = find_question(waiter),
+        .plan = plan_of(compiler, asked->slice),
+        .source_map = {compiler->source_map.data, compiler->source_map.size},
     };
 }
 
@@ -253,13 +279,16 @@ static void serve_class(SpCompiler *compiler, SpJobKey key, Waiter waiter)
 }
 
 /* The key decides, so that equal jobs meet in one shard, and a job stays with the cache that has
- * seen it when others come and go. */
-bool sp_class_is_in_shard(const SpCompilerOptions *options, const SpShader *shader,
+ * seen it when others come and go. A permutation's DXIL must meet its other targets, whose classes
+ * differ, so such a shader goes whole. */
+bool sp_class_is_in_shard(const SpCompilerOptions *options, const SpSlice *slice,
                           const SpClass *class_)
 {
-    return !options->shard_count ||
-           sp_class_job_key(shader, class_, 0).low % options->shard_count ==
-               options->shard_number - 1;
+    if (!options->shard_count)
+        return true;
+    SpHash key = slice->family->has_twin ? sp_hash_text(slice->family->shader->name)
+                                         : sp_class_key(slice, class_);
+    return key.low % options->shard_count == options->shard_number - 1;
 }
 
 /* A long job that starts last would keep one core busy while the others wait. */
@@ -276,7 +305,7 @@ static Batch *open_batch(SpCompiler *compiler, const SpBatch *asked, size_t clas
     Batch *batch = sp_calloc(1, sizeof *batch);
     batch->asked = *asked;
     /* A build always wants it, so with it the cached result can serve one. */
-    if (asked->artifacts & SP_ALL_TARGETS && !asked->questions)
+    if (asked->artifacts & SP_MODULE_TARGETS && !asked->questions)
         batch->asked.artifacts |= 1U << SP_ARTIFACT_REFLECTION;
     batch->messages = sp_calloc(asked->slice->classes.count + 1, sizeof *batch->messages);
     batch->unsettled_count = class_count;
@@ -292,7 +321,7 @@ void sp_compiler_add(SpCompiler *compiler, const SpBatch *batch)
     SP_VEC(const SpClass *) wanted = {0};
     SP_EACH (class_, slice->classes)
         if (sp_set_meets(slice->family->space, class_->when, batch->within) &&
-            sp_class_is_in_shard(&compiler->options, slice->family->shader, class_))
+            sp_class_is_in_shard(&compiler->options, slice, class_))
             SP_PUSH(wanted, class_);
     SP_SORT(wanted, compare_longest_first);
 
@@ -300,7 +329,7 @@ void sp_compiler_add(SpCompiler *compiler, const SpBatch *batch)
     show_progress(compiler);
     for (size_t i = 0; i < wanted.count && !compiler->is_cancelled; i++) {
         Waiter waiter = {opened, (size_t)(wanted.items[i] - slice->classes.items)};
-        SpHash source = sp_class_job_key(slice->family->shader, wanted.items[i], 0);
+        SpHash source = sp_compiler_job_key(compiler, slice, wanted.items[i]);
         serve_class(compiler, sp_job_key(source, find_question(waiter), opened->asked.artifacts),
                     waiter);
     }
@@ -331,6 +360,8 @@ void sp_compiler_free(SpCompiler *compiler)
                 "cannot write into the cache '%s': %s; choose another with --cache, or --no-cache",
                 compiler->options.cache.folder, strerror(error));
     sp_memo_free(&compiler->memo);
+    sp_planner_free(compiler->planner);
     sp_buf_free(&compiler->scratch);
+    sp_buf_free(&compiler->source_map);
     free(compiler);
 }

@@ -64,10 +64,12 @@ SpCompilerCounts sp_compiler_counts(const SpCompiler *compiler);
 /* Cancels and finishes what is left, and ends the workers. */
 void sp_compiler_free(SpCompiler *compiler);
 
-/* Equal for classes that compile to the same result. It holds no path or line number. */
-SpHash sp_class_job_key(const SpShader *shader, const SpClass *class_, unsigned artifacts);
+/* Equal for classes with the same text and options. Without `debug` it holds no path or line. */
+SpHash sp_class_key(const SpSlice *slice, const SpClass *class_);
+/* Equal for classes that compile to the same result: it also covers the shader's pipelines. */
+SpHash sp_compiler_job_key(SpCompiler *compiler, const SpSlice *slice, const SpClass *class_);
 /* True for every class if the options name no shard. */
-bool sp_class_is_in_shard(const SpCompilerOptions *options, const SpShader *shader,
+bool sp_class_is_in_shard(const SpCompilerOptions *options, const SpSlice *slice,
                           const SpClass *class_);
 
 #endif

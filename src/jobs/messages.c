@@ -11,6 +11,8 @@ static const char *advise_on_crash(const SpCompileOptions *options)
     if (options->front_end_kind == SP_FRONT_NATIVE)
         return "this is a bug in shaderperm or a library of it; please report it, with the text "
                "that 'shaderperm preprocess' prints";
+    if (options->front_end_kind == SP_FRONT_DXC)
+        return "DXC is the likely cause; run it on the text that the target 'hlsl' gives";
     if (*options->front_end)
         return "a module from the \"front_end\" program is the likely cause; see whether spirv-val "
                "accepts it";

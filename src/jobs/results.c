@@ -53,7 +53,7 @@ bool sp_result_find(SpCache *cache, SpJobKey key, SpBuf *scratch, SpResult *resu
 {
     if (load(cache, key, scratch, result))
         return true;
-    for (unsigned targets = (1U << SP_TARGET_COUNT) - 1;; targets--) {
+    for (unsigned targets = SP_MODULE_TARGETS;; targets--) {
         sp_result_free(result);
         *result = (SpResult){0};
         if (!targets)

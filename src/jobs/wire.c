@@ -68,6 +68,8 @@ void sp_job_encode(const SpJob *job, SpBuf *out)
     put_field(out, job->text, job->text_size);
     put_text(out, job->entry);
     put_text(out, job->question ? job->question : "");
+    put_field(out, job->plan.data, job->plan.size);
+    put_field(out, job->source_map.data, job->source_map.size);
     put_number(out, job->stage);
     put_number(out, job->artifacts);
     sp_buf_add(out, &job->options, sizeof job->options);
@@ -80,12 +82,14 @@ bool sp_job_decode(const SpBuf *bytes, SpJob *job)
     job->text = get_field(&reader, &job->text_size);
     job->entry = get_text(&reader);
     job->question = get_text(&reader);
+    job->plan.data = get_field(&reader, &job->plan.size);
+    job->source_map.data = get_field(&reader, &job->source_map.size);
     uint64_t stage = get_number(&reader);
     job->stage = (SpStage)stage;
     job->artifacts = (unsigned)get_number(&reader);
     get_bytes(&reader, &job->options, sizeof job->options);
     return !reader.is_damaged && !reader.left &&
-           stage < (job->options.front_end_kind == SP_FRONT_NATIVE ? SP_STAGE_COUNT
+           stage < (sp_has_dxc_language(&job->options) ? SP_STAGE_COUNT
                                                                    : SP_FIRST_NATIVE_STAGE) &&
            job->artifacts < 1U << SP_ARTIFACT_COUNT && sp_options_are_valid(job->options);
 }

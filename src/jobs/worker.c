@@ -13,7 +13,7 @@ double sp_worker_clock_limit(const SpWorkerLimits *limits)
 void sp_worker_warm_up(const SpJob *job)
 {
     static bool is_warm;
-    if (is_warm || job->options.front_end_kind == SP_FRONT_NATIVE)
+    if (is_warm || sp_has_dxc_language(&job->options))
         return;
     sp_job_warm_up();
     is_warm = true;

@@ -18,17 +18,14 @@ void sp_lint_types(SpLintJob *job)
 {
     SpFamily *family = job->family;
     SpSet sound = sp_family_sound(family);
-    if (*family->shader->options.front_end || !sound) {
+    if (sp_has_unknown_front_end(&family->shader->options) || !sound) {
         job->summary->skipped[SP_LINT_TYPE_ERROR] =
             sound ? "the language is that of another program" : "no permutation preprocesses";
         return;
     }
-    SpTypedFamily typed = sp_typed_family(family, sound);
     SpFaults errors = {0};
-    sp_typed_errors(&typed, &errors);
-    sp_typed_gaps(&typed, &job->findings);
+    sp_check_types(family, sound, &errors, &job->findings);
     for (size_t i = 0; i < errors.when.count; i++)
         report(job, &errors.diags.items[i], errors.when.items[i]);
     sp_faults_free(&errors);
-    sp_typed_family_free(&typed);
 }

@@ -8,12 +8,11 @@
 static const char *const placeholders[] = {"{input}", "{output}",  "{entry}",
                                            "{stage}", "{profile}", "{glsl_stage}"};
 
-/* As a shell would, but a path starts at the manifest's folder. NULL if there is none. */
-static const char *find_program(const SpReader *reader, const char *name)
+/* As a shell would, but a path starts at the folder. NULL if there is none. */
+static const char *find_program(SpArena *arena, const char *folder, const char *name)
 {
-    SpArena *arena = reader->scratch;
     if (strpbrk(name, "/\\")) {
-        const char *path = sp_path_join(arena, sp_path_folder(arena, reader->json->path), name);
+        const char *path = sp_path_join(arena, folder, name);
         return sp_os_is_program(path) ? path : NULL;
     }
     for (char *rest = sp_arena_strdup(arena, getenv("PATH") ?: ""); rest;) {
@@ -48,21 +47,75 @@ static unsigned check_placeholders(SpField field, const char *argument)
 
 /* Size and time, as ccache has it: a compiler is too large to read for each shader of each call. A
  * program that is missing is an error only when something must be compiled. */
-static const char *identify(const SpReader *reader, const char *name, SpCompileOptions *options)
+static const char *identify(SpArena *arena, const char *folder, const char *name,
+                            SpCompileOptions *options)
 {
-    const char *path = find_program(reader, name);
-    if (!path)
-        return name;
-    SpOsStatus status = sp_os_status(path);
-    options->front_end_identity[0] = status.size;
-    options->front_end_identity[1] = (uint64_t)status.written;
-    return path;
+    /* DXC's program is a shell around this library. */
+    static const char *const parts[] = {NULL, "../lib/libdxcompiler.so", "libdxcompiler.so",
+                                        "dxcompiler.dll"};
+    const char *path = find_program(arena, folder, name);
+    char *real = path ? sp_os_real_path(path) : NULL;
+    for (size_t i = 0; real && i < SP_COUNT_OF(parts); i++) {
+        if (i && !sp_starts_with(sp_path_name(real), "dxc"))
+            break;
+        SpOsStatus status =
+            sp_os_status(i ? sp_path_join(arena, sp_path_folder(arena, real), parts[i]) : real);
+        options->front_end_identity[0] += status.size;
+        options->front_end_identity[1] += (uint64_t)status.written;
+    }
+    free(real);
+    return path ?: name;
+}
+
+/* False if there is no room for it. */
+static bool add_argument(SpCompileOptions *options, size_t *used, const char *argument)
+{
+    size_t size = strlen(argument) + 1;
+    if (*used + size >= sizeof options->front_end)
+        return false;
+    memcpy(options->front_end + *used, argument, size);
+    *used += size;
+    return true;
+}
+
+void sp_read_dxc_arguments(SpField field, SpShader *shader)
+{
+    /* The rest is for the program's path. */
+    enum { MAX_SIZE = SP_FRONT_END_SIZE / 2 };
+    static const char *const keys[] = {"spirv", "dxil", NULL};
+    SP_FIELD_RECORD(field, keys);
+    for (size_t i = 0; keys[i]; i++) {
+        SpFields list = sp_field_strings(sp_field(field, keys[i]), MAX_SIZE);
+        size_t size = 0;
+        if (list.items)
+            shader->dxc_arguments[i] = (SpStrings){0};
+        SP_EACH (item, list) {
+            const char *argument = sp_field_text(*item) ?: "";
+            size += strlen(argument) + 1;
+            SP_ARENA_PUSH(field.reader->arena, shader->dxc_arguments[i], argument);
+        }
+        if (size > MAX_SIZE)
+            sp_field_error(sp_field(field, keys[i]), "the list is longer than %d bytes", MAX_SIZE);
+    }
+}
+
+void sp_set_dxc_command(SpShader *shader, SpArena *scratch)
+{
+    SpCompileOptions *options = &shader->options;
+    const char *name = getenv("DXC");
+    size_t used = 0;
+    sp_clear_command(options);
+    name = identify(scratch, ".", name && *name ? name : "dxc", options);
+    add_argument(options, &used, strlen(name) < SP_FRONT_END_SIZE / 2 - 2 ? name : "dxc");
+    SP_EACH (argument, shader->dxc_arguments[shader->is_for_direct3d])
+        add_argument(options, &used, *argument);
 }
 
 static void read_arguments(SpField field, SpCompileOptions *options)
 {
     size_t errors = field.reader->error_count, used = 0;
     SpFields list = sp_field_items(field, SP_FRONT_END_SIZE / 2);
+    SpArena *scratch = field.reader->scratch;
     unsigned found = 0;
     for (size_t i = 0; i < list.count; i++) {
         const char *argument = sp_field_text(list.items[i]);
@@ -71,14 +124,12 @@ static void read_arguments(SpField field, SpCompileOptions *options)
         if (i)
             found |= check_placeholders(list.items[i], argument);
         else
-            argument = identify(field.reader, argument, options);
-        size_t size = strlen(argument) + 1;
-        if (used + size >= sizeof options->front_end) {
+            argument = identify(scratch, sp_path_folder(scratch, field.reader->json->path),
+                                argument, options);
+        if (!add_argument(options, &used, argument)) {
             sp_field_error(field, "the command is longer than %d bytes", SP_FRONT_END_SIZE - 2);
             return;
         }
-        memcpy(options->front_end + used, argument, size);
-        used += size;
     }
     if (list.count && (found & 3) != 3 && errors == field.reader->error_count)
         sp_field_error(field, "the command must name {input} and {output}, as in "
@@ -100,12 +151,9 @@ bool sp_read_command(SpField field, SpCompileOptions *options)
     if (cJSON_IsArray(field.json))
         read_arguments(field, options);
     else if (!cJSON_IsString(field.json))
-        sp_field_mismatch(field, "\"glslang\", \"native\" or a list of arguments");
+        sp_field_mismatch(field, "\"glslang\", \"native\", \"dxc\" or a list of arguments");
     else if (strchr(field.json->valuestring, ' '))
         sp_field_error(field, "write a command as a list of arguments");
-    else if (!strcmp(field.json->valuestring, "dxc"))
-        sp_field_error(field, "this version cannot drive DXC by name; use \"native\", or give "
-                              "DXC's command as a list of arguments");
     else
         return false;
     return true;

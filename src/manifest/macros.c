@@ -37,8 +37,7 @@ static const char *read_number(SpField field)
     return NULL;
 }
 
-/* The replacement text; NULL for null, and after an error. */
-static const char *read_replacement(SpField field)
+const char *sp_read_replacement(SpField field)
 {
     if (cJSON_IsBool(field.json))
         return cJSON_IsTrue(field.json) ? "1" : "0";
@@ -72,7 +71,7 @@ static SpDefine read_value(SpField field, const SpAxis *axis)
     if (cJSON_IsNull(field.json))
         return (SpDefine){NULL, NULL};
     return axis->one_of ? (SpDefine){sp_field_identifier(field), "1"}
-                        : (SpDefine){axis->name, read_replacement(field)};
+                        : (SpDefine){axis->name, sp_read_replacement(field)};
 }
 
 /* Values that no condition can tell apart, such as 16 and "0x10", count as repeated. */
@@ -127,12 +126,52 @@ static void read_axis(SpField field, SpMap *owners, const SpAxis *axes, SpAxis *
     axis->value_count = (uint32_t)list.count;
 }
 
-static void read_axes(SpField field, SpMap *owners, SpShader *shader)
+static SpField find_group(SpField name_field)
 {
-    SpFields table = sp_field_members(field, SP_MAX_AXES);
+    const char *name = sp_field_text(name_field);
+    SpField groups = sp_field(sp_field_top(name_field), "axis_groups");
+    SpField group = sp_field(groups, name ?: "");
+    if (group.json || !name)
+        return group;
+    SpSuggestion suggestion = {.wanted = name};
+    SpFields known = sp_field_members(groups, SP_MAX_ENTRIES);
+    SP_EACH (other, known)
+        sp_suggest(&suggestion, other->json->string);
+    sp_field_error(name_field, "\"axis_groups\" has no group named '%s'%s", name,
+                   sp_suggestion_text(name_field.reader->scratch, &suggestion));
+    return group;
+}
+
+/* A table of axes, or a list of such tables and of the names of groups. */
+static SpFields list_axes(SpField field)
+{
+    if (!cJSON_IsArray(field.json))
+        return sp_field_members(field, SP_MAX_AXES);
+    SpFields parts = sp_field_items(field, SP_MAX_AXES);
+    SP_VEC(SpField) all = {0};
+    SpMap names = {0};
+    SP_EACH (part, parts) {
+        SpFields table =
+            sp_field_members(cJSON_IsString(part->json) ? find_group(*part) : *part, SP_MAX_AXES);
+        SP_EACH (axis, table)
+            if (sp_field_unique(*axis, &names, "axis", axis->json->string))
+                SP_ARENA_PUSH(field.reader->scratch, all, *axis);
+    }
+    sp_map_free(&names);
+    if (all.count <= SP_MAX_AXES)
+        return (SpFields){all.items, all.count};
+    sp_field_error(field, "%zu axes are over the limit of %d", all.count, SP_MAX_AXES);
+    return (SpFields){0};
+}
+
+void sp_read_axes(SpField field, SpShader *shader)
+{
+    SpFields table = list_axes(field);
     SpAxis *axes = SP_NEW(field.reader->arena, SpAxis, table.count);
+    SpMap owners = {0};
     for (size_t i = 0; i < table.count; i++)
-        read_axis(table.items[i], owners, axes, &axes[i]);
+        read_axis(table.items[i], &owners, axes, &axes[i]);
+    sp_map_free(&owners);
     shader->axes = axes;
     shader->axis_count = table.count;
 }
@@ -154,11 +193,18 @@ static void read_defines(SpField field, const SpMap *owners, SpShader *shader)
     SpFields table = sp_field_members(field, SP_MAX_ENTRIES);
     SpMap own_names = {0};
     SP_VEC(SpDefine) own = {0};
+    /* The inherited list stays as it is. */
+    shader->dropped_defines.capacity = shader->dropped_defines.count;
     for (size_t i = 0; i < table.count; i++) {
         SpField member = table.items[i];
-        const char *name = read_define_name(member), *text = read_replacement(member);
-        if (!name || !sp_field_unique(member, &own_names, "macro", name) || !text)
+        const char *name = read_define_name(member), *text = sp_read_replacement(member);
+        if (!name || !sp_field_unique(member, &own_names, "macro", name))
             continue;
+        if (!text) {
+            SP_ARENA_PUSH(field.reader->arena, shader->dropped_defines,
+                          sp_arena_strdup(field.reader->arena, name));
+            continue;
+        }
         uint64_t owner = sp_map_get(owners, key_of_macro(name));
         if (owner)
             sp_field_key_error(member, "the macro '%s' already belongs to the axis '%s'", name,
@@ -181,10 +227,15 @@ static void read_defines(SpField field, const SpMap *owners, SpShader *shader)
     sp_map_free(&own_names);
 }
 
-void sp_read_macros(SpField axes, SpField defines, SpShader *shader)
+void sp_read_defines(SpField field, SpShader *shader)
 {
     SpMap owners = {0};
-    read_axes(axes, &owners, shader);
-    read_defines(defines, &owners, shader);
+    for (size_t i = 0; i < shader->axis_count; i++) {
+        const SpAxis *axis = &shader->axes[i];
+        for (size_t value = 0; value < axis->value_count; value++)
+            if (!axis->one_of || axis->values[value].macro)
+                sp_map_put(&owners, key_of_macro(axis->values[value].macro ?: axis->name), i + 1);
+    }
+    read_defines(field, &owners, shader);
     sp_map_free(&owners);
 }

@@ -10,7 +10,7 @@
 #define MAX_MANIFEST_BYTES ((size_t)16 << 20)
 
 static const char *const top_keys[] = {"version", "shaders", "include_dirs", "mounts", "defines",
-                                       "$schema", NULL};
+                                       "$schema", "axis_groups", NULL};
 
 /* The keys of a newer version would only bring misleading errors. */
 static bool check_version_is_known(SpField top)
@@ -76,19 +76,31 @@ static void read_top(SpField top, SpManifest *manifest)
 {
     if (!check_version_is_known(top) ||
         !SP_FIELD_RECORD(top, top_keys, sp_option_keys, sp_uniform_keys, sp_review_keys,
-                         sp_layout_top_keys))
+                         sp_layout_top_keys, sp_option_rule_keys, sp_pipeline_keys,
+                         sp_pipeline_top_keys))
         return;
     sp_field_required(top, "version");
     read_include_dirs(sp_field(top, "include_dirs"), manifest);
     read_mounts(sp_field(top, "mounts"), manifest);
     sp_read_layouts(top, manifest);
 
-    SpShader inherited = {.targets = SP_ALL_TARGETS, .options = sp_default_options()};
-    sp_read_macros((SpField){top.reader, NULL, ""}, sp_field(top, "defines"), &inherited);
+    SpShader inherited = {.targets = SP_MODULE_TARGETS, .options = sp_default_options()};
+    sp_read_defines(sp_field(top, "defines"), &inherited);
+    sp_read_pipeline_keys(top, &inherited);
     sp_read_options(top, &inherited);
     sp_read_uniform_buffers(top, &inherited);
     sp_read_review(top, &inherited);
     sp_read_shaders(sp_field_required(top, "shaders"), &inherited, manifest);
+    if (!top.reader->error_count)
+        sp_check_option_rules_are_used(top);
+    manifest->named_targets = top.reader->named_targets;
+}
+
+/* A manifest that is silent on DXIL or HLSL leaves them to the flag. */
+unsigned sp_shader_targets(const SpManifest *manifest, const SpShader *shader, unsigned asked)
+{
+    return asked ? asked & (shader->targets | ~(SP_MODULE_TARGETS | manifest->named_targets))
+                 : shader->targets;
 }
 
 SpManifest *sp_manifest_load(const char *path, SpDiags *diags)
@@ -107,13 +119,14 @@ static SpManifest *read_manifest(const char *path, const char *text, const SpOve
     manifest->folder = sp_path_folder(arena, path);
 
     SpJson json;
-    SpReader reader = {&json, arena, sp_arena_new(), diags, 0, overrides, count};
+    SpReader reader = {&json, arena, sp_arena_new(), diags, 0, overrides, .override_count = count};
     bool parsed = text ? sp_json_parse(&json, manifest->path, text, strlen(text), diags)
                        : sp_json_load(&json, manifest->path, MAX_MANIFEST_BYTES, diags);
     if (parsed)
         read_top((SpField){&reader, json.root, ""}, manifest);
     sp_json_free(&json);
     sp_arena_free(reader.scratch);
+    sp_map_free(&reader.used);
     if (parsed && !reader.error_count)
         return manifest;
     sp_manifest_free(manifest);

@@ -40,6 +40,23 @@ typedef struct {
     SpPlace place;
 } SpPreludeLine;
 
+/* Options for the permutations in which an axis has certain values. */
+typedef struct {
+    size_t axis;
+    const bool *holds; /* by value */
+    SP_VEC(SpOverride) settings;
+} SpOptionRule;
+
+/* In a listed permutation: every value of the axis. */
+#define SP_ANY_CHOICE UINT16_MAX
+
+/* Shaders that are used together. Several of one stage are alternatives. */
+typedef struct {
+    const char *name;                         /* NULL unless "pipelines" lists it */
+    SP_VEC(const struct SpShader *) shaders; /* in the order of their stages */
+} SpPipeline;
+typedef SP_VEC(const SpPipeline *) SpPipelines;
+
 /* What the manifest gives at the top is already merged into each shader. */
 typedef struct SpShader {
     const char *name;
@@ -53,7 +70,14 @@ typedef struct SpShader {
     SpStage stage;
     unsigned targets; /* a bit for each SpTarget that it is meant for */
     SpPaste paste;
-    SpCompileOptions options;
+    SpCompileOptions options; /* where no rule holds */
+    SP_VEC(SpOptionRule) option_rules;
+    SpStrings dxc_arguments[2]; /* for SPIR-V, and for DXIL */
+    bool is_for_direct3d;       /* it is the result of sp_direct3d_twin */
+
+    bool has_stable_bindings, has_dense_locations;
+    SpPipelines pipelines;      /* at least one, in a manifest that was loaded */
+    const SpPipeline *siblings; /* all the shaders of its source, in the manifest's order */
 
     const SpAxis *axes;
     size_t axis_count;
@@ -61,6 +85,9 @@ typedef struct SpShader {
     size_t define_count;
     const SpDefine *predefined; /* by the front end; none is also a define or an axis macro */
     size_t predefined_count;
+    SpStrings dropped_defines;        /* those given as null */
+    SP_VEC(const SpChoice *) listed; /* if there are any, no other permutation is valid */
+    SpPlace listed_place;
     const SpCondition *requirements;
     size_t requirement_count;
     const SpUniformBuffer *uniform_buffers;
@@ -92,6 +119,8 @@ typedef struct {
     size_t layout_count;
     const SpShader *shaders;
     size_t shader_count;
+    SpPipelines pipelines;
+    unsigned named_targets; /* those that some "targets" list has */
     SpMap shader_by_name; /* 1 + an index; a manifest that was not loaded may leave it empty */
 } SpManifest;
 
@@ -102,7 +131,12 @@ SpManifest *sp_manifest_load_overridden(const char *path, const SpOverride *over
 /* The same for a text that is in no file yet. */
 SpManifest *sp_manifest_parse(const char *path, const char *text, SpDiags *diags);
 void sp_manifest_free(SpManifest *manifest);
-/* Sets `predefined` to the native front end's macros, for a shader that no manifest gave or whose
+SpCompileOptions sp_options_at(const SpShader *shader, const SpChoice *point);
+/* Those of the targets in `asked` that the shader is meant for; with 0, those of its own list. */
+unsigned sp_shader_targets(const SpManifest *manifest, const SpShader *shader, unsigned asked);
+/* The same shader as DXC compiles it to DXIL, with other macros. It lives in the arena. */
+const SpShader *sp_direct3d_twin(const SpShader *shader, SpArena *arena);
+/* Sets `predefined` to the front end's macros, for a shader that no manifest gave or whose
  * options have changed. Those of the stage are left out while that is SP_STAGE_COUNT. */
 void sp_predefine_macros(SpShader *shader, SpArena *arena);
 /* The shader of that name; or NULL after a setup error that suggests the nearest. */

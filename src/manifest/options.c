@@ -10,7 +10,26 @@
 
 const char *const sp_stage_names[SP_STAGE_COUNT] = {
     "vertex", "pixel", "compute", "geometry", "hull", "domain", "mesh", "amplification", "library"};
-const char *const sp_target_names[SP_TARGET_COUNT] = {"spirv", "glsl", "msl"};
+const char *const sp_target_names[SP_TARGET_COUNT] = {"spirv", "glsl", "msl", "dxil", "hlsl"};
+const char *const sp_stage_profiles[SP_STAGE_COUNT] = {"vs", "ps", "cs", "gs", "hs",
+                                                       "ds", "ms", "as", "lib"};
+
+int sp_stage_rank(SpStage stage)
+{
+    static const int ranks[SP_STAGE_COUNT] = {
+        [SP_STAGE_VERTEX] = 0,   [SP_STAGE_HULL] = 1,          [SP_STAGE_DOMAIN] = 2,
+        [SP_STAGE_GEOMETRY] = 3, [SP_STAGE_AMPLIFICATION] = 4, [SP_STAGE_MESH] = 5,
+        [SP_STAGE_PIXEL] = 6,    [SP_STAGE_COMPUTE] = 7,       [SP_STAGE_LIBRARY] = 8};
+    return ranks[stage];
+}
+
+bool sp_stage_precedes(SpStage earlier, SpStage later)
+{
+    if (later == SP_STAGE_MESH)
+        return earlier == SP_STAGE_AMPLIFICATION;
+    return sp_stage_rank(earlier) < sp_stage_rank(later) && later != SP_STAGE_AMPLIFICATION &&
+           sp_stage_rank(later) <= sp_stage_rank(SP_STAGE_PIXEL);
+}
 
 const char *const sp_option_keys[] = {"targets",
                                       "paste",
@@ -34,6 +53,9 @@ const char *const sp_option_keys[] = {"targets",
                                       "buffer_layout",
                                       "invert_y",
                                       "dx_position_w",
+                                      "invariant_position",
+                                      "discard",
+                                      "dxc_arguments",
                                       NULL};
 
 #define FIELD(name) offsetof(SpCompileOptions, name)
@@ -62,8 +84,8 @@ const SpSetting sp_settings[] = {
     {"inliner", FIELD(library_inlines), {"fast", "spirv-opt"}, {0, 1}},
     {"front_end",
      FIELD(front_end_kind),
-     {"glslang", "native"},
-     {SP_FRONT_GLSLANG, SP_FRONT_NATIVE}},
+     {"glslang", "native", "dxc"},
+     {SP_FRONT_GLSLANG, SP_FRONT_NATIVE, SP_FRONT_DXC}},
     {"hlsl_version", FIELD(hlsl_version), {"2018", "2021", "202x"}, {2018, 2021, SP_HLSL_202X}},
     {"shader_model",
      FIELD(shader_model),
@@ -75,6 +97,11 @@ const SpSetting sp_settings[] = {
      {SP_LAYOUT_VULKAN, SP_LAYOUT_DX, SP_LAYOUT_SCALAR, SP_LAYOUT_GL}},
     {.key = "invert_y", .offset = FIELD(invert_y)},
     {.key = "dx_position_w", .offset = FIELD(dx_position_w)},
+    {.key = "invariant_position", .offset = FIELD(invariant_position)},
+    {"discard",
+     FIELD(discard),
+     {"auto", "kill", "demote"},
+     {SP_DISCARD_BY_VERSION, SP_DISCARD_KILLS, SP_DISCARD_DEMOTES}},
     {0},
 };
 
@@ -113,6 +140,7 @@ bool sp_options_are_valid(SpCompileOptions options)
 {
     bool valid =
         !options.front_end[SP_FRONT_END_SIZE - 1] && !options.front_end[SP_FRONT_END_SIZE - 2];
+    valid &= options.shifted_spaces <= SP_MAX_SHIFTED_SPACES && options.numbers_as_dxc <= 1;
     for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
         valid &= options.binding_shift[i] <= MAX_BINDING_SHIFT;
     for (const SpSetting *setting = sp_settings; setting->key; setting++) {
@@ -126,7 +154,7 @@ bool sp_options_are_valid(SpCompileOptions options)
     return valid;
 }
 
-static void read_setting(SpField field, const SpSetting *setting, uint32_t *value)
+void sp_read_setting(SpField field, const SpSetting *setting, uint32_t *value)
 {
     size_t count = sp_setting_choice_count(setting);
     if (!count) {
@@ -190,12 +218,20 @@ static void read_targets(SpField field, unsigned *targets)
     *targets = 0;
     for (size_t i = 0; i < list.count; i++)
         *targets |= 1U << sp_field_choice(list.items[i], sp_target_names, SP_TARGET_COUNT, 0);
+    field.reader->named_targets |= *targets;
 }
 
-static void read_bindings(SpField field, uint32_t *shifts)
+static void read_bindings(SpField field, SpCompileOptions *options)
 {
-    if (!SP_FIELD_RECORD(field, register_keys))
+    static const char *const rule_keys[] = {"spaces", "unnumbered", NULL};
+    static const char *const rules[] = {"by_class", "dxc"};
+    uint32_t *shifts = options->binding_shift;
+    if (!SP_FIELD_RECORD(field, register_keys, rule_keys))
         return;
+    options->shifted_spaces = (uint32_t)sp_field_integer(
+        sp_field(field, "spaces"), 1, SP_MAX_SHIFTED_SPACES, options->shifted_spaces);
+    options->numbers_as_dxc = (uint32_t)sp_field_choice(sp_field(field, "unnumbered"), rules,
+                                                        SP_COUNT_OF(rules), options->numbers_as_dxc);
     for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
         shifts[i] = (uint32_t)sp_field_integer(sp_field(field, register_keys[i]), 0,
                                                MAX_BINDING_SHIFT, shifts[i]);
@@ -206,13 +242,14 @@ void sp_read_options(SpField object, SpShader *shader)
     read_targets(sp_field(object, "targets"), &shader->targets);
     shader->paste = (SpPaste)sp_field_choice(sp_field(object, "paste"), paste_names,
                                              SP_COUNT_OF(paste_names), shader->paste);
-    read_bindings(sp_field(object, "bindings"), shader->options.binding_shift);
+    read_bindings(sp_field(object, "bindings"), &shader->options);
+    sp_read_dxc_arguments(sp_field(object, "dxc_arguments"), shader);
     read_pins(sp_field(object, "locations"), shader->options.varyings);
     read_pins(sp_field(object, "attributes"), shader->options.attributes);
     for (const SpSetting *setting = sp_settings; setting->key; setting++) {
         SpField field = sp_field(object, setting->key);
         if (setting->offset != FIELD(front_end_kind) || !sp_read_command(field, &shader->options))
-            read_setting(field, setting, sp_setting_field(setting, &shader->options));
+            sp_read_setting(field, setting, sp_setting_field(setting, &shader->options));
     }
 }
 

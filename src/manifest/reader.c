@@ -22,9 +22,16 @@ SP_PRINTF(3, 0)
 static void report(SpField field, SpPlace place, const char *format, va_list arguments)
 {
     SpReader *reader = field.reader;
+    const char *text = sp_arena_printf(reader->scratch, "%s%s%s", field.path,
+                                       *field.path ? ": " : "",
+                                       sp_arena_vprintf(reader->scratch, format, arguments));
+    /* Several shaders may read one key. */
+    SP_EACH (earlier, *reader->diags)
+        if (reader->error_count && earlier->place.line == place.line &&
+            earlier->place.column == place.column && !strcmp(earlier->message, text))
+            return;
     if (++reader->error_count <= MAX_ERRORS)
-        sp_diag(reader->diags, SP_SETUP_ERROR, place, "%s%s%s", field.path, *field.path ? ": " : "",
-                sp_arena_vprintf(reader->scratch, format, arguments));
+        sp_diag(reader->diags, SP_SETUP_ERROR, place, "%s", text);
     else if (reader->error_count == MAX_ERRORS + 1)
         sp_diag(reader->diags, SP_SETUP_ERROR, place, "too many errors; the rest are not shown");
 }

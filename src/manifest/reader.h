@@ -15,6 +15,8 @@ typedef struct {
     size_t error_count;
     const SpOverride *overrides;
     size_t override_count;
+    unsigned named_targets; /* those in any "targets" list so far */
+    SpMap used;             /* a set of the JSON items at the top that some shader has taken */
 } SpReader;
 
 typedef struct {
@@ -33,6 +35,12 @@ void sp_field_error(SpField field, const char *format, ...) SP_PRINTF(2, 3);
 void sp_field_key_error(SpField field, const char *format, ...) SP_PRINTF(2, 3);
 /* "expected <wanted>, found a number" */
 void sp_field_mismatch(SpField field, const char *wanted);
+
+/* The whole manifest. */
+static inline SpField sp_field_top(SpField field)
+{
+    return (SpField){field.reader, field.reader->json->root, ""};
+}
 
 SpField sp_field(SpField object, const char *key);
 SpField sp_field_required(SpField object, const char *key);

@@ -8,14 +8,26 @@
 
 static const char *const shader_keys[] = {"name", "source",  "entry",   "stage",
                                           "axes", "defines", "require", "vertex",
-                                          "pass", "prelude", "blob",    NULL};
+                                          "pass", "prelude", "blob", "entries", "permutations", NULL};
+
+/* One shader of an object in the list. */
+typedef struct {
+    SpField object;
+    SpField entry; /* its item of "entries", if the object has those */
+    SpStage stage;
+} Listed;
+typedef SP_VEC(Listed) Listing;
 
 /* A name goes into file names, and is the first word of a line of `list`. */
-static const char *read_name(SpField field, SpMap *names)
+static const char *read_name(SpField field, SpField entry, SpMap *names)
 {
     const char *name = sp_field_text(field);
     if (!name)
         return NULL;
+    if (cJSON_IsString(entry.json)) {
+        name = sp_arena_printf(field.reader->arena, "%s_%s", name, entry.json->valuestring);
+        field = entry;
+    }
     if (!strchr(NAME_LETTERS, *name) || name[strspn(name, NAME_LETTERS ".-")])
         sp_field_error(field,
                        "'%s' cannot name a shader; use letters, digits and '_', and after the "
@@ -70,30 +82,89 @@ static const char *read_blob(SpField field)
     return path;
 }
 
-static void read_shader(SpField object, const SpManifest *manifest, SpMap *names, SpShader *shader)
+/* Of the shaders in "entries", only the pixel shaders take the keys that are about drawing. */
+static SpField drawing_keys(const Listed *listed)
 {
+    SpField object = listed->object;
+    object.json = listed->entry.json && listed->stage != SP_STAGE_PIXEL ? NULL : object.json;
+    return object;
+}
+
+static void read_shader(const Listed *listed, const SpManifest *manifest, SpMap *names,
+                        SpShader *shader)
+{
+    SpField object = listed->object;
     if (!SP_FIELD_RECORD(object, shader_keys, sp_option_keys, sp_uniform_keys, sp_review_keys,
-                         sp_layout_shader_keys))
+                         sp_layout_shader_keys, sp_option_rule_keys, sp_pipeline_keys))
         return;
-    shader->place = sp_field_place(object);
-    shader->name = read_name(sp_field_required(object, "name"), names);
+    shader->place = sp_field_place(listed->entry.json ? listed->entry : object);
+    shader->name = read_name(sp_field_required(object, "name"), listed->entry, names);
     SpField source = sp_field_required(object, "source");
     shader->source = sp_field_path(source);
     shader->source_place = sp_field_place(source);
     shader->pass = read_pass(sp_field(object, "pass"));
     read_prelude(sp_field(object, "prelude"), shader);
     shader->blob = read_blob(sp_field(object, "blob"));
-    const char *entry = sp_field_identifier(sp_field(object, "entry"));
-    shader->stage = (SpStage)sp_field_choice(sp_field_required(object, "stage"), sp_stage_names,
-                                             SP_STAGE_COUNT, SP_STAGE_PIXEL);
+    const char *entry =
+        sp_field_identifier(listed->entry.json ? listed->entry : sp_field(object, "entry"));
+    shader->stage = listed->entry.json
+                        ? listed->stage
+                        : (SpStage)sp_field_choice(sp_field_required(object, "stage"),
+                                                   sp_stage_names, SP_STAGE_COUNT, SP_STAGE_PIXEL);
     shader->entry = shader->stage == SP_STAGE_LIBRARY ? "" : entry ? entry : "main";
-    sp_read_macros(sp_field(object, "axes"), sp_field(object, "defines"), shader);
+    sp_read_axes(sp_field(object, "axes"), shader);
+    sp_read_permutations(sp_field(object, "permutations"), shader);
+    sp_read_defines(sp_field(object, "defines"), shader);
     read_requirements(sp_field(object, "require"), shader);
     sp_read_options(object, shader);
+    sp_read_pipeline_keys(object, shader);
+    if (shader->has_stable_bindings)
+        shader->options.numbers_as_dxc = false;
     sp_settle_front_end(object, shader);
+    sp_read_option_rules(object, shader);
     sp_read_uniform_buffers(object, shader);
     sp_read_review(object, shader);
-    sp_read_shader_layout(object, manifest, shader);
+    sp_read_shader_layout(drawing_keys(listed), manifest, shader);
+}
+
+/* "entries" has the names of entry points, by stage. */
+static void list_entries(SpField object, SpField entries, Listing *listing)
+{
+    static const char *const own_keys[] = {"entry", "stage", "blob"};
+    const char *stages[SP_STAGE_LIBRARY + 1] = {0};
+    size_t earlier_count = listing->count, earlier_errors = object.reader->error_count;
+    memcpy((void *)stages, (const void *)sp_stage_names, SP_STAGE_LIBRARY * sizeof *stages);
+    for (size_t i = 0; i < SP_COUNT_OF(own_keys); i++)
+        if (sp_field(object, own_keys[i]).json)
+            sp_field_key_error(sp_field(object, own_keys[i]), "this cannot go with \"entries\"");
+    SP_FIELD_RECORD(entries, stages);
+    for (SpStage stage = 0; stages[stage]; stage++) {
+        SpFields names = sp_field_strings(sp_field(entries, stages[stage]), SP_MAX_ENTRIES);
+        SP_EACH (name, names)
+            SP_PUSH(*listing, (Listed){object, *name, stage});
+    }
+    if (listing->count == earlier_count && object.reader->error_count == earlier_errors)
+        sp_field_error(entries, "it names no entry point; write {\"pixel\": [\"Main\"]}");
+}
+
+static Listing list_shaders(SpField list)
+{
+    Listing listing = {0};
+    SpFields objects = sp_field_items(list, SP_MAX_SHADERS);
+    if (!objects.count && objects.items)
+        sp_field_error(list, "the list is empty");
+    SP_EACH (object, objects) {
+        SpField entries = sp_field(*object, "entries");
+        if (entries.json)
+            list_entries(*object, entries, &listing);
+        else
+            SP_PUSH(listing, (Listed){.object = *object});
+    }
+    if (listing.count > SP_MAX_SHADERS) {
+        sp_field_error(list, "%zu shaders are over the limit of %d", listing.count, SP_MAX_SHADERS);
+        listing.count = 0;
+    }
+    return listing;
 }
 
 const SpShader *sp_field_shader(SpField field, const char *name, const SpManifest *manifest)
@@ -105,22 +176,23 @@ const SpShader *sp_field_shader(SpField field, const char *name, const SpManifes
 
 void sp_read_shaders(SpField list, const SpShader *inherited, SpManifest *manifest)
 {
-    SpFields objects = sp_field_items(list, SP_MAX_SHADERS);
-    if (!objects.count && objects.items)
-        sp_field_error(list, "the list is empty");
-    SpShader *shaders = SP_NEW(manifest->arena, SpShader, objects.count);
+    Listing listing = list_shaders(list);
+    SpShader *shaders = SP_NEW(manifest->arena, SpShader, listing.count);
     SpMap names = {0};
-    for (size_t i = 0; i < objects.count; i++) {
+    for (size_t i = 0; i < listing.count; i++) {
         shaders[i] = *inherited;
-        read_shader(objects.items[i], manifest, &names, &shaders[i]);
+        read_shader(&listing.items[i], manifest, &names, &shaders[i]);
         if (shaders[i].name)
             sp_map_put(&manifest->shader_by_name, sp_hash_text(shaders[i].name), i + 1);
     }
     sp_map_free(&names);
     manifest->shaders = shaders;
-    manifest->shader_count = objects.count;
-    for (size_t i = 0; i < objects.count; i++) {
-        sp_read_claims(objects.items[i], manifest, &shaders[i]);
-        sp_read_vertex_shader(objects.items[i], manifest, &shaders[i]);
+    manifest->shader_count = listing.count;
+    for (size_t i = 0; i < listing.count; i++) {
+        sp_read_claims(drawing_keys(&listing.items[i]), manifest, &shaders[i]);
+        sp_read_vertex_shader(drawing_keys(&listing.items[i]), manifest, &shaders[i]);
     }
+    SP_VEC_FREE(listing);
+    if (!list.reader->error_count)
+        sp_read_pipelines(sp_field_top(list), shaders, manifest);
 }

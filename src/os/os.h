@@ -128,6 +128,7 @@ typedef struct {
     size_t file_count;
 
     char *const *command; /* without a task: a program's path, its arguments and NULL */
+    const char *folder;   /* where the command runs; NULL for here */
     SpOsFile log;         /* takes all that the command prints */
 } SpOsChildOptions;
 

@@ -64,7 +64,8 @@ static void prepare_child(const SpOsTask *task, pid_t parent)
 /* The pipe closes when the exec succeeds, or else carries the reason. */
 static _Noreturn void become_command(const SpOsChildOptions *options, SpOsFile failure)
 {
-    if (dup2(options->log, STDOUT_FILENO) >= 0 && dup2(options->log, STDERR_FILENO) >= 0)
+    if (dup2(options->log, STDOUT_FILENO) >= 0 && dup2(options->log, STDERR_FILENO) >= 0 &&
+        (!options->folder || chdir(options->folder) == 0))
         execv(options->command[0], options->command);
     int error = errno;
     sp_os_write(failure, &error, sizeof error);

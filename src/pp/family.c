@@ -78,6 +78,33 @@ bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags)
     return false;
 }
 
+static void divide_by_options(SpFamily *family, SpSet all)
+{
+    SpSpace *space = family->space;
+    SP_ARENA_PUSH(family->arena, family->option_parts, all);
+    SP_EACH (rule, family->shader->option_rules) {
+        SpSet holds = SP_NONE;
+        for (size_t i = 0; i < family->shader->axes[rule->axis].value_count; i++)
+            if (rule->holds[i])
+                holds = sp_or(space, holds, sp_set_value(space, rule->axis, i));
+        for (size_t i = family->option_parts.count; i--;) {
+            SpSet part = family->option_parts.items[i], inside = sp_and(space, part, holds);
+            if (!inside || inside == part)
+                continue;
+            family->option_parts.items[i] = sp_minus(space, part, holds);
+            SP_ARENA_PUSH(family->arena, family->option_parts, inside);
+        }
+    }
+}
+
+SpCompileOptions sp_family_options(const SpFamily *family, SpSet set)
+{
+    SpChoice point[SP_MAX_AXES];
+    return family->shader->option_rules.count && sp_set_first(family->space, set, point)
+               ? sp_options_at(family->shader, point)
+               : family->shader->options;
+}
+
 /* Takes the space. The family may be past a limit. */
 static SpFamily *read_source(SpSources *sources, const SpShader *shader, const SpFile *source,
                              const SpFamilyOptions *options, SpSpace *space)
@@ -97,6 +124,7 @@ static SpFamily *read_source(SpSources *sources, const SpShader *shader, const S
                            .records_events = options->record_events};
 
     warn_of_rival_source(family, sources);
+    divide_by_options(family, all);
     sp_macros_seed(pp, all);
     sp_uniforms_declare(pp, all);
     sp_pp_use_file(pp, source, all);
@@ -105,6 +133,7 @@ static SpFamily *read_source(SpSources *sources, const SpShader *shader, const S
     sp_pp_read_file(pp, source, (SpToken){.when = all});
     sp_expander_finish(&pp->text);
     sp_uniforms_join(pp);
+    pp->unreadable = sp_faults_failed(&family->faults, space);
     return family;
 }
 
@@ -142,10 +171,25 @@ SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
     return NULL;
 }
 
+static SpSet find_listed(const SpFamily *family)
+{
+    const SpShader *shader = family->shader;
+    SpSet listed = shader->listed.count ? SP_NONE : SP_ALL;
+    SP_EACH (point, shader->listed) {
+        SpSet one = SP_ALL;
+        for (size_t axis = shader->axis_count; axis--;)
+            if ((*point)[axis] != SP_ANY_CHOICE)
+                one = sp_and(family->space, one, sp_set_value(family->space, axis, (*point)[axis]));
+        listed = sp_or(family->space, listed, one);
+    }
+    return listed;
+}
+
 /* Each constraint is read where those before it hold, as with &&. */
 static bool apply_requirements(SpFamily *family, bool may_leave_nothing, SpDiags *diags)
 {
     const SpShader *shader = family->shader;
+    family->valid = sp_and(family->space, family->valid, find_listed(family));
     for (size_t i = 0; i < shader->requirement_count; i++) {
         SpCondition requirement = shader->requirements[i];
         SpSet before = family->valid;
@@ -184,6 +228,24 @@ SpFamily *sp_family_open(SpSources *sources, const SpShader *shader, const SpFam
     }
     sp_family_free(family);
     return NULL;
+}
+
+SpSources *sp_family_sources(const SpFamily *family)
+{
+    return family->state->sources;
+}
+
+SpSet sp_family_unreadable(const SpFamily *family)
+{
+    return family->state->unreadable;
+}
+
+bool sp_family_is_whole(const SpFamily *family)
+{
+    SpSet read = SP_NONE;
+    SP_EACH (part, family->option_parts)
+        read = sp_or(family->space, read, *part);
+    return read == SP_ALL;
 }
 
 void sp_family_free(SpFamily *family)

@@ -36,9 +36,11 @@ typedef struct {
 
     SpSet valid;    /* every `require` holds; empty only for an invalid `point` */
     SpSet selected; /* valid, and within `only`; the caller may narrow it further */
+    bool has_twin;  /* a build takes some of its targets from another family */
     bool is_sample; /* `selected` was drawn at random, and nothing is known of the rest */
 
     /* These cover invalid permutations too. */
+    SP_VEC(SpSet) option_parts; /* disjoint; the members of each have the same options */
     SpTokens tokens;
     SpFaults faults;
     SP_VEC(SpFileUse) files; /* in the order of first use, the source first */
@@ -51,6 +53,11 @@ typedef struct {
 SpFamily *sp_family_open(SpSources *sources, const SpShader *shader, const SpFamilyOptions *options,
                          SpDiags *diags);
 void sp_family_free(SpFamily *family);
+SpSources *sp_family_sources(const SpFamily *family);
+/* The permutations that the preprocessor failed on, whatever has been found since. */
+SpSet sp_family_unreadable(const SpFamily *family);
+/* False if it was opened for one permutation alone. */
+bool sp_family_is_whole(const SpFamily *family);
 /* False, after a setup error, once work on the family has passed a limit and its sets mean nothing.
  */
 bool sp_family_is_within_limits(const SpFamily *family, SpDiags *diags);
@@ -61,6 +68,9 @@ static inline SpSet sp_family_sound(SpFamily *family)
     return sp_minus(family->space, family->selected,
                     sp_faults_failed(&family->faults, family->space));
 }
+
+/* Those of the set's first member. */
+SpCompileOptions sp_family_options(const SpFamily *family, SpSet set);
 
 /* The valid permutations for which the condition holds. False after a setup error. */
 bool sp_family_condition(SpFamily *family, SpCondition condition, SpSet *holds, SpDiags *diags);

@@ -246,8 +246,15 @@ void sp_macros_seed(SpPreprocessor *pp, SpSet when)
     SP_PUSH(pp->counter, when);
 
     const SpShader *shader = pp->family->shader;
-    for (size_t i = 0; i < shader->predefined_count; i++)
-        seed(pp, shader->predefined[i], SP_FROM_FRONT_END, when);
+    SP_EACH (part, pp->family->option_parts) {
+        SpShader own = *shader;
+        if (shader->option_rules.count) {
+            own.options = sp_family_options(pp->family, *part);
+            sp_predefine_macros(&own, pp->family->arena);
+        }
+        for (size_t i = 0; i < own.predefined_count; i++)
+            seed(pp, own.predefined[i], SP_FROM_FRONT_END, *part);
+    }
     for (size_t i = 0; i < shader->define_count; i++)
         seed(pp, shader->defines[i], SP_FROM_MANIFEST, when);
     for (size_t axis = 0; axis < shader->axis_count; axis++) {

@@ -17,7 +17,7 @@ static void measure_result(void *context, size_t class_index, const SpResult *re
     SpReportedClass *class_ = &shader->classes[class_index];
     class_->is_built = true;
     class_->module = result->module_hash;
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++) {
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++) {
         const SpBuf *artifact = &result->artifacts[target];
         class_->sizes[target] = artifact->size;
         class_->hashes[target] = sp_hash(sp_buf_text(artifact), artifact->size);
@@ -84,7 +84,7 @@ static void describe_entry(SpReport *report, const SpReportedShader *reported)
     sp_report_add_place(report->sources, json, shader->place);
     add_axes(shader, sp_report_array(json, "axes"));
     cJSON *targets = sp_report_array(json, "targets");
-    for (SpTarget target = 0; target < SP_TARGET_COUNT; target++)
+    for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++)
         if (reported->targets >> target & 1)
             sp_json_add_string(targets, NULL, sp_target_names[target]);
     SpChoice first[SP_MAX_AXES];

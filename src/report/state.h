@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     bool is_built, has_code;
     SpHash module;
-    SpHash hashes[SP_TARGET_COUNT];
-    size_t sizes[SP_TARGET_COUNT];
+    SpHash hashes[SP_MODULE_TARGET_COUNT];
+    size_t sizes[SP_MODULE_TARGET_COUNT];
     uint64_t permutations;
     size_t source_text; /* an index into the packed texts, if it has code */
 } SpReportedClass;

@@ -157,8 +157,12 @@ bool sp_classes_find(SpSlice *slice, SpSet within, size_t limit)
     SpSpace *space = slice->family->space;
     Prefixes prefixes = {0};
     SpMap seen = {0};
-    if (within)
-        SP_PUSH(prefixes, (Prefix){.when = within});
+    /* Equal text under other options is another class. */
+    for (size_t i = 0; i < slice->family->option_parts.count; i++) {
+        SpSet part = sp_and(space, within, slice->family->option_parts.items[i]);
+        if (part)
+            SP_PUSH(prefixes, (Prefix){.when = part, .hash = {{i, i}}});
+    }
     SP_EACH (run, slice->text->runs) {
         if (take_run(space, &prefixes, run, within))
             merge_equal(space, &prefixes, &seen);

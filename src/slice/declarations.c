@@ -2,6 +2,7 @@
  * scanner for each set of permutations that agree on its state, and they merge when they meet. */
 #include "slice/declarations.h"
 
+#include "hlsl/types.h"
 #include "slice/grammar.h"
 
 #include <string.h>
@@ -39,6 +40,7 @@ typedef struct {
      * this name, which a `uniform` parameter uses too. */
     SpAtom uniform;
     /* glslang runs the initialiser of a function's static even if nobody calls the function. */
+    bool keeps_resources; /* in DXC's numbering, one that is not used takes a binding too */
     bool runs_dead_statics;
     AtomFacts *facts; /* by atom, for those of tokens */
     SpSet after_dot;
@@ -157,6 +159,20 @@ static bool marks_entry_point(const Scan *scan, uint32_t index)
            !strcasecmp(sp_atom_text(scan->atoms, family->tokens.items[index].text), "shader");
 }
 
+/* A word that only the declaration of a resource has outside its brackets, or a struct or function
+ * with one. Keeping those too costs little. */
+static bool names_resource(const Scan *scan, const Scanner *scanner, uint32_t index)
+{
+    const SpToken *token = &scan->outline->family->tokens.items[index];
+    const char *text = sp_atom_text(scan->atoms, token->text);
+    if (token->kind != SP_TOKEN_NAME || scanner->state.depth)
+        return false;
+    for (const HlslObject *object = hlsl_objects; object->name; object++)
+        if (!strcmp(object->name, text))
+            return true;
+    return !strcmp(text, "cbuffer") || !strcmp(text, "tbuffer") || !strcmp(text, "register");
+}
+
 static void record_global(Scan *scan, const Scanner *scanner, uint32_t index, SpScanned found)
 {
     SpOutline *outline = scan->outline;
@@ -172,7 +188,7 @@ static void record_global(Scan *scan, const Scanner *scanner, uint32_t index, Sp
         SP_PUSH(outline->needs, (SpNeed){SP_NEEDS_NAME, scanner->when, scanner->declaration,
                                          SP_NO_DECLARATION, scan->uniform});
     }
-    if (found.flags & SP_SCAN_STAYS)
+    if (found.flags & SP_SCAN_STAYS || (scan->keeps_resources && (found.flags & SP_SCAN_UNIFORM || names_resource(scan, scanner, index))))
         keep(scan, scanner);
     if (found.flags & SP_SCAN_UNRECOGNISED &&
         outline->family->tokens.items[index].text == scan->entry)
@@ -349,7 +365,8 @@ void sp_outline_scan(SpOutline *outline, SpFamily *family, SpSet within)
                  sp_atom(family->atoms, family->shader->entry),
                  .static_ = sp_atom(family->atoms, "static"),
                  .uniform = sp_atom(family->atoms, "uniform"),
-                 .runs_dead_statics = family->shader->options.front_end_kind != SP_FRONT_NATIVE};
+                 .keeps_resources = family->shader->options.numbers_as_dxc,
+                 .runs_dead_statics = !sp_has_dxc_language(&family->shader->options)};
     scan.facts = sp_calloc(family->atoms->entries.count, sizeof *scan.facts);
     SP_PUSH(scan.scopes, (Scope){0});
     SP_PUSH(scan.scanners, (Scanner){.declaration = SP_NO_DECLARATION, .when = within});

@@ -1,5 +1,7 @@
 #include "slice/live_text.h"
 
+#include "base/file.h"
+
 #define MODULUS ((UINT64_C(1) << 61) - 1)
 
 static uint64_t multiply_add(uint64_t a, uint64_t b, uint64_t c)
@@ -27,12 +29,18 @@ void sp_live_text_add(SpLiveText *text, const SpFamily *family, uint32_t index, 
     sp_buf_add(&text->text, atom->text, atom->length);
     sp_buf_putc(&text->text, '\n');
 
+    /* With debug information, equal tokens from other lines are another text. */
+    const SpToken *token = &family->tokens.items[index];
+    SpHash hash = atom->hash;
+    if (family->shader->options.debug)
+        hash = sp_hash_field(hash, sp_path_name(sp_atom_text(family->atoms, token->file)),
+                             &token->line, sizeof token->line);
     SpRun *run = &SP_LAST(text->runs);
     run->count++;
     run->text_size += atom->length + 1;
     for (int i = 0; i < 2; i++) {
         run->hash.lanes[i] = multiply_add(run->hash.lanes[i], bases[i],
-                                          (i ? atom->hash.high : atom->hash.low) % MODULUS);
+                                          (i ? hash.high : hash.low) % MODULUS);
         run->power.lanes[i] = multiply_add(run->power.lanes[i], bases[i], 0);
     }
 }

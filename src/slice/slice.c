@@ -130,13 +130,9 @@ static void refuse_too_many(const SpSlice *slice, SpSet within, size_t limit, Sp
  * an error. */
 static bool find_type_errors(SpFamily *family, SpSet within)
 {
-    if (family->shader->options.front_end_kind != SP_FRONT_NATIVE ||
-        sp_space_overflowed(family->space))
-        return false;
-    SpTypedFamily typed = sp_typed_family(family, within);
-    sp_typed_errors(&typed, &family->faults);
-    sp_typed_family_free(&typed);
-    return typed.broken;
+    return family->shader->options.front_end_kind == SP_FRONT_NATIVE &&
+           family->shader->targets & SP_MODULE_TARGETS && !sp_space_overflowed(family->space) &&
+           sp_check_types(family, within, &family->faults, NULL);
 }
 
 /* False if they are too many. */

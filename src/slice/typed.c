@@ -45,14 +45,37 @@ static bool is_gap(const HlslFault *fault)
     return fault->kind == HLSL_FAULT_UNSUPPORTED || fault->kind == HLSL_FAULT_LIMIT;
 }
 
+/* The members of the set that the checker reads as it does the first. */
+static SpSet share_language(SpFamily *family, SpSet set)
+{
+    SpCompileOptions first = sp_family_options(family, set);
+    SP_EACH (part, family->option_parts) {
+        SpCompileOptions own = sp_family_options(family, *part);
+        if (own.hlsl_version != first.hlsl_version || own.row_major != first.row_major ||
+            own.has_16_bit_types != first.has_16_bit_types)
+            set = sp_minus(family->space, set, *part);
+    }
+    return set;
+}
+
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within)
+{
+    SpSet alike = share_language(family, within);
+    SpTypedFamily typed = sp_typed_as_one_language(family, alike);
+    typed.apart = sp_minus(family->space, within, alike);
+    typed.unchecked = sp_or(family->space, typed.unchecked, typed.apart);
+    return typed;
+}
+
+SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within)
 {
     SpSpace *space = family->space;
     const SpShader *shader = family->shader;
     SpTypedFamily typed = {family, .tokens = live_tokens(family, within)};
-    HlslOptions options = hlsl_options_from(&shader->options);
+    SpCompileOptions asked = sp_family_options(family, within);
+    HlslOptions options = hlsl_options_from(&asked);
     options.entry = shader->entry;
-    if (shader->options.front_end_kind != SP_FRONT_NATIVE) {
+    if (!sp_has_dxc_language(&asked)) {
         options.scopes_counters = options.has_half_literals = true;
         hide_layouts(family, &typed.tokens);
     }
@@ -122,6 +145,11 @@ void sp_typed_errors(const SpTypedFamily *typed, SpFaults *faults)
 
 void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults)
 {
+    if (typed->apart)
+        sp_fault(faults, typed->family->space, typed->apart, SP_WARNING,
+                 typed->family->shader->place,
+                 "\"options_when\" gives these permutations another language than the first; take "
+                 "them apart with --only");
     for (size_t i = 0; i < typed->program->faults.count; i++) {
         const HlslFault *fault = &typed->program->faults.items[i];
         const SpDiag *message = &typed->program->messages.items[i];
@@ -131,6 +159,22 @@ void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults)
                      sp_typed_place(typed, message->place.line),
                      "the types of the whole family are not checked: %s", message->message);
     }
+}
+
+bool sp_check_types(SpFamily *family, SpSet within, SpFaults *errors, SpFaults *gaps)
+{
+    bool has_error = false;
+    while (within && !sp_space_overflowed(family->space)) {
+        SpSet part = share_language(family, within);
+        SpTypedFamily typed = sp_typed_family(family, part);
+        sp_typed_errors(&typed, errors);
+        if (gaps)
+            sp_typed_gaps(&typed, gaps);
+        has_error |= typed.broken != SP_NONE;
+        sp_typed_family_free(&typed);
+        within = sp_minus(family->space, within, part);
+    }
+    return has_error;
 }
 
 /* A tree with faults is partial, so it is made again without the permutations that have them.

@@ -10,12 +10,16 @@ typedef struct {
     SpTokens tokens; /* the live ones, which the tree's positions count */
     HlslProgram *program;
     SpSet broken;    /* has an error */
+    SpSet apart;     /* is in another language than the tree, and so unchecked */
     SpSet unchecked; /* has what the checker does not support, or passes its limits */
 } SpTypedFamily;
 
-/* Of the permutations in `within`. Borrows the family; the caller frees the result. */
+/* Of the permutations in `within`; those with another language than the first stay unchecked.
+ * Borrows the family; the caller frees the result. */
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within);
-/* The same, after taking out of `*within` what has an error or cannot be checked. The former go to
+/* The same with all read in the language of the first, for what needs only the declarations. */
+SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within);
+/* As the first, after taking out of `*within` what has an error or cannot be checked. The former go to
  * the family's faults, and the latter to `gaps`. */
 SpTypedFamily sp_typed_sound_family(SpFamily *family, SpSet *within, SpFaults *gaps);
 void sp_typed_family_free(SpTypedFamily *typed);
@@ -25,5 +29,7 @@ SpPlace sp_typed_place(const SpTypedFamily *typed, uint32_t position);
 void sp_typed_errors(const SpTypedFamily *typed, SpFaults *faults);
 /* Adds a warning for each thing that leaves permutations unchecked. */
 void sp_typed_gaps(const SpTypedFamily *typed, SpFaults *faults);
+/* Both, for all of `within`, whatever their languages. `gaps` may be NULL. True after an error. */
+bool sp_check_types(SpFamily *family, SpSet within, SpFaults *errors, SpFaults *gaps);
 
 #endif

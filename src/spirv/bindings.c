@@ -16,14 +16,18 @@ typedef struct {
     SpRegisterClass class_;
     uint32_t count; /* of registers */
     uint32_t binding;
+    bool is_bound;
+    const SpPlanEntry *planned; /* or NULL */
 } Resource;
 
 typedef struct {
     SpModule *module;
     const SpCompileOptions *options;
+    const SpPlan *plan;
     SP_VEC(Resource) resources;
     SpMap bindings;  /* (set, binding) to a resource's index + 1 */
     SpMap registers; /* the same for every register that an array spans, by class */
+    SpMap unused;    /* a set of the (set, binding) that DXC gives to what the module lacks */
     SpDiags *messages;
 } Binder;
 
@@ -66,7 +70,7 @@ const char *sp_resource_name(const SpModule *module, const SpInst *variable)
 
 static bool has_number(const Resource *resource)
 {
-    return resource->request.has_binding || resource->request.has_register_number;
+    return sp_is_numbered(&resource->request);
 }
 
 static Resource describe(const Binder *binder, const SpInst *variable, SpBindingRequest request)
@@ -74,6 +78,7 @@ static Resource describe(const Binder *binder, const SpInst *variable, SpBinding
     const SpModule *module = binder->module;
     request.id = variable->result;
     request.has_register_number &= !request.has_binding;
+    request.is_first &= !binder->options->numbers_as_dxc;
     Resource resource = {
         .request = request,
         .name = sp_resource_name(module, variable),
@@ -87,7 +92,13 @@ static Resource describe(const Binder *binder, const SpInst *variable, SpBinding
     if (resource.count > MAX_RESERVED)
         resource.count = MAX_RESERVED;
     if (request.has_register_number)
-        resource.binding += binder->options->binding_shift[resource.class_];
+        resource.binding += sp_binding_shift(binder->options, resource.class_, request.set);
+    if (binder->options->numbers_as_dxc)
+        resource.count = 1;
+    resource.planned = sp_plan_find(
+        binder->plan, SP_PLAN_BINDING,
+        request.is_last ? sp_plan_resource_key(sp_heap_name(request.heap), 0)
+                        : sp_plan_resource_key(resource.name, sp_resource_kind(module, variable)));
     return resource;
 }
 
@@ -96,6 +107,8 @@ static int compare_declared(const void *left, const void *right)
     const Resource *a = left, *b = right;
     if (a->request.heap != b->request.heap)
         return a->request.heap < b->request.heap ? -1 : 1;
+    if (a->request.is_first != b->request.is_first)
+        return a->request.is_first ? -1 : 1;
     if (a->request.position != b->request.position)
         return a->request.position < b->request.position ? -1 : 1;
     return strverscmp(a->name, b->name);
@@ -125,8 +138,9 @@ static const Resource *find_on_registers(const Binder *binder, const Resource *r
     return other;
 }
 
-static void bind(Binder *binder, const Resource *resource)
+static void bind(Binder *binder, Resource *resource)
 {
+    resource->is_bound = true;
     uint64_t number = (uint64_t)(resource - binder->resources.items) + 1;
     sp_map_put(&binder->bindings, sp_key(resource->request.set, resource->binding), number);
     for (uint32_t i = 0; i < resource->count; i++)
@@ -171,7 +185,7 @@ static void judge_shared_binding(const Binder *binder, const Resource *other,
     note_declaration(binder, diag, other);
 }
 
-static void bind_as_asked(Binder *binder, const Resource *resource)
+static void bind_as_asked(Binder *binder, Resource *resource)
 {
     const Resource *other = find_on_binding(binder, resource);
     if (other) {
@@ -187,12 +201,30 @@ static void bind_as_asked(Binder *binder, const Resource *resource)
     bind(binder, resource);
 }
 
+static bool is_kept_free(const Binder *binder, const Resource *resource)
+{
+    SP_EACH (entry, *binder->plan)
+        if (entry->topic == SP_PLAN_BINDING && entry->row == resource->request.set &&
+            entry->number == resource->binding)
+            return true;
+    return sp_map_get(&binder->unused, sp_key(resource->request.set, resource->binding));
+}
+
+/* A source may have given that number to something else in this permutation. */
+static void bind_as_planned(Binder *binder, Resource *resource)
+{
+    resource->binding = resource->planned->number;
+    const Resource *other = find_on_binding(binder, resource);
+    if (!other || (other->request.is_last && resource->request.is_last))
+        bind(binder, resource);
+}
+
 static void bind_lowest(Binder *binder, Resource *resource)
 {
-    resource->binding = binder->options->binding_shift[resource->class_];
+    resource->binding = sp_binding_shift(binder->options, resource->class_, resource->request.set);
     for (;;) {
         const Resource *other = find_on_registers(binder, resource);
-        if (!other && !find_on_binding(binder, resource))
+        if (!other && !find_on_binding(binder, resource) && !is_kept_free(binder, resource))
             break;
         resource->binding = other ? other->binding + other->count : resource->binding + 1;
     }
@@ -204,13 +236,13 @@ static void bind_heaps(Binder *binder)
     const Resource *previous = NULL;
     SP_EACH (resource, binder->resources) {
         const SpBindingRequest *request = &resource->request;
-        if (!request->is_last || has_number(resource))
+        if (!request->is_last || resource->is_bound)
             continue;
         if (previous && request->heap && request->heap == previous->request.heap &&
             request->set == previous->request.set)
             resource->binding = previous->binding;
         else
-            for (resource->binding = 0; find_on_binding(binder, resource);)
+            for (resource->binding = 0; find_on_binding(binder, resource) || is_kept_free(binder, resource);)
                 resource->binding++;
         bind(binder, resource);
         previous = resource;
@@ -249,17 +281,60 @@ static void list_resources(Binder *binder, const SpBindingRequests *requests)
     SP_SORT(binder->resources, compare_declared);
 }
 
-bool sp_assign_bindings(SpModule *module, const SpBindingRequests *requests,
-                        const SpCompileOptions *options, SpDiags *messages)
+static int compare_positions(const void *left, const void *right)
 {
-    Binder binder = {.module = module, .options = options, .messages = messages};
-    list_resources(&binder, requests);
+    const SpBindingRequest *a = left, *b = right;
+    return a->position != b->position ? (a->position < b->position ? -1 : 1)
+                                      : (a->order > b->order) - (a->order < b->order);
+}
+
+/* DXC numbers every declaration before it finds which are used: first those that ask for a number,
+ * and then the others from 0, whatever their class. */
+static SpBindingRequests number_as_dxc(Binder *binder, const SpBindingRequests *given)
+{
+    SpBindingRequests requests = {0};
+    SP_EACH (request, *given) {
+        SP_PUSH(requests, *request);
+        uint32_t shift = request->has_binding
+                             ? 0
+                             : sp_binding_shift(binder->options, request->class_, request->set);
+        if (sp_is_numbered(request))
+            sp_map_put(&binder->unused, sp_key(request->set, request->number + shift), 1);
+    }
+    SP_SORT(requests, compare_positions);
+    SpMap next_by_set = {0};
+    SP_EACH (request, requests) {
+        if (sp_is_numbered(request) || request->is_last)
+            continue;
+        request->has_binding = true;
+        request->number = (uint32_t)sp_map_get(&next_by_set, sp_key(request->set, 0));
+        while (sp_map_get(&binder->unused, sp_key(request->set, request->number)))
+            request->number++;
+        sp_map_put(&binder->unused, sp_key(request->set, request->number), 1);
+        sp_map_put(&next_by_set, sp_key(request->set, 0), request->number + 1);
+    }
+    sp_map_free(&next_by_set);
+    return requests;
+}
+
+bool sp_assign_bindings(SpModule *module, const SpBindingRequests *requests,
+                        const SpCompileOptions *options, const SpPlan *plan, SpDiags *messages)
+{
+    Binder binder = {.module = module, .options = options, .plan = plan, .messages = messages};
+    SpBindingRequests numbered =
+        options->numbers_as_dxc ? number_as_dxc(&binder, requests) : (SpBindingRequests){0};
+    list_resources(&binder, options->numbers_as_dxc ? &numbered : requests);
+    SP_VEC_FREE(numbered);
     SP_EACH (resource, binder.resources) {
         if (has_number(resource))
             bind_as_asked(&binder, resource);
     }
     SP_EACH (resource, binder.resources) {
-        if (!has_number(resource) && !resource->request.is_last)
+        if (!resource->is_bound && resource->planned)
+            bind_as_planned(&binder, resource);
+    }
+    SP_EACH (resource, binder.resources) {
+        if (!resource->is_bound && !resource->request.is_last)
             bind_lowest(&binder, resource);
     }
     bind_heaps(&binder);
@@ -267,5 +342,6 @@ bool sp_assign_bindings(SpModule *module, const SpBindingRequests *requests,
     SP_VEC_FREE(binder.resources);
     sp_map_free(&binder.bindings);
     sp_map_free(&binder.registers);
+    sp_map_free(&binder.unused);
     return !sp_diags_status(messages);
 }

@@ -80,6 +80,11 @@ static size_t number_ids(Writer *writer)
     }
     SP_EACH_GLOBAL(inst, module)
     {
+        /* Nothing names the parts of a long source, which must stay in their order. */
+        if (inst->op == SpvOpExtInst && !writer->new_ids[inst->result]) {
+            reach_operands(writer, inst);
+            number(writer, inst);
+        }
         if (is_preamble(inst->op) || inst->op == SpvOpSource ||
             (inst->op == SpvOpDecorate && inst->words[2] == SpvDecorationBuiltIn &&
              inst->words[3] == SpvBuiltInWorkgroupSize))
@@ -201,6 +206,7 @@ static void emit_requirements(Writer *writer, size_t global_count)
     {
         const char *name = inst->op == SpvOpExtension ? sp_inst_string(inst, 1) : NULL;
         if (name && strcmp(name, "SPV_GOOGLE_hlsl_functionality1") != 0 &&
+            strcmp(name, "SPV_GOOGLE_user_type") != 0 &&
             (indexes_descriptors || strcmp(name, "SPV_EXT_descriptor_indexing") != 0))
             SP_PUSH(kept, inst);
     }
@@ -211,7 +217,10 @@ static void emit_requirements(Writer *writer, size_t global_count)
 static bool is_left_out(const Writer *writer, const SpInst *inst)
 {
     if (inst->op == SpvOpMemberDecorateString)
-        return inst->words[3] == SpvDecorationUserSemantic;
+        return inst->words[3] == SpvDecorationUserSemantic ||
+               inst->words[3] == SpvDecorationUserTypeGOOGLE;
+    if (inst->op == SpvOpDecorateString && inst->words[2] == SpvDecorationUserTypeGOOGLE)
+        return true;
     /* A built-in's semantic follows from what it is, however it was spelt. */
     if (inst->op == SpvOpDecorateString && inst->words[2] == SpvDecorationUserSemantic)
         return !writer->keeps_semantics ||
@@ -293,5 +302,12 @@ void sp_write_canonical(const SpModule *module, SpBuf *binary)
 
 SpModule *sp_canonical_with_semantics(const SpModule *module)
 {
+    if (module->is_newer) {
+        SpBuf binary = {0};
+        sp_module_write(module, &binary);
+        SpModule *copy = sp_module_read_newer(&binary);
+        sp_buf_free(&binary);
+        return copy;
+    }
     return copy_canonical(module, true);
 }

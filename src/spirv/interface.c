@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "spirv/locations.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -49,21 +48,21 @@ static const SystemValue system_values[] = {
     {"SV_ViewID", false, false},
 };
 
-enum { MAX_SEMANTIC_INDEX = 1 << 20 };
-
-SpSemantic sp_parse_semantic(SpArena *arena, const char *written)
+SpInst *sp_type_of_one_vertex(const SpModule *module, const SpInst *variable)
 {
-    char *name = sp_arena_strdup(arena, written);
-    size_t length = 0;
-    for (; name[length]; length++)
-        name[length] = (char)toupper((unsigned char)name[length]);
-    if (sp_ends_with(name, "_CENTROID"))
-        name[length -= strlen("_CENTROID")] = '\0';
-    while (length && isdigit((unsigned char)name[length - 1]))
-        length--;
-    unsigned long index = strtoul(name + length, NULL, 10);
-    name[length] = '\0';
-    return (SpSemantic){name, index < MAX_SEMANTIC_INDEX ? (uint32_t)index : MAX_SEMANTIC_INDEX};
+    SpvExecutionModel model = sp_execution_model(module);
+    bool is_per_vertex =
+        model == SpvExecutionModelTessellationControl ||
+        sp_decoration(module, variable->result, SP_WHOLE, SpvDecorationPerVertexKHR) ||
+        (variable->words[3] == SpvStorageClassOutput
+             ? model == SpvExecutionModelMeshEXT
+             : model == SpvExecutionModelGeometry ||
+                   model == SpvExecutionModelTessellationEvaluation);
+    SpInst *type = sp_pointee(module, variable);
+    return is_per_vertex && type->op == SpvOpTypeArray &&
+                   !sp_decoration(module, variable->result, SP_WHOLE, SpvDecorationPatch)
+               ? sp_definition(module, type->words[2])
+               : type;
 }
 
 uint32_t sp_count_locations(const SpModule *module, SpInst *type)
@@ -221,4 +220,15 @@ bool sp_settle_varyings(SpInterface *interface)
     if (!sp_diags_status(interface->messages))
         sp_place_varyings(interface);
     return !sp_diags_status(interface->messages);
+}
+
+void sp_make_position_invariant(SpModule *module)
+{
+    SP_EACH_GLOBAL(inst, module)
+    {
+        if (inst->op == SpvOpVariable && inst->words[3] == SpvStorageClassOutput &&
+            sp_decoration_or(module, inst->result, SP_WHOLE, SpvDecorationBuiltIn,
+                             SpvBuiltInMax) == SpvBuiltInPosition)
+            sp_add_flag(module, inst->result, SpvDecorationInvariant);
+    }
 }

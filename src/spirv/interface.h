@@ -3,17 +3,13 @@
 #ifndef SHADERPERM_SPIRV_INTERFACE_H
 #define SHADERPERM_SPIRV_INTERFACE_H
 
-#include "manifest/options.h"
+#include "hlsl/semantic.h"
 #include "spirv/passes.h"
-
-typedef struct {
-    const char *name; /* in capitals, without the index; "" when there is no semantic */
-    uint32_t index;
-} SpSemantic;
+#include "spirv/plan.h"
 
 /* One variable, which may be a matrix or an array. A struct has one for each member. */
 typedef struct {
-    SpId id;
+    SpId id;             /* 0 for an input that only keeps its location free */
     const char *name;    /* as the user knows it, without subscripts */
     const char *written; /* the semantic as the user wrote it */
     SpSemantic semantic;
@@ -24,7 +20,7 @@ typedef struct {
     bool is_built_in;  /* it is only checked for repeats, and needs no id or size */
     bool is_pinned;    /* by [[vk::location]], at `location` */
     bool is_displaced; /* from its home, by another value */
-    uint32_t location;
+    uint32_t location, component;
 } SpVarying;
 
 typedef struct {
@@ -34,12 +30,13 @@ typedef struct {
     SP_VEC(SpVarying) varyings; /* in the order of declaration */
     SpDiags *messages;
     const SpCompileOptions *options;
+    const SpPlan *plan; /* may be NULL */
 } SpInterface;
 
 enum { SP_MAX_RENDER_TARGETS = 8 };
 
-/* The name lives in the arena. */
-SpSemantic sp_parse_semantic(SpArena *arena, const char *written);
+/* The type of an input or output, without the array that some stages have for their vertices. */
+SpInst *sp_type_of_one_vertex(const SpModule *module, const SpInst *variable);
 uint32_t sp_count_locations(const SpModule *module, SpInst *type);
 /* For messages: "input 'uv'", or "the return value" for an empty name. */
 const char *sp_varying_label(const SpInterface *interface, const char *name);

@@ -105,8 +105,9 @@ static bool try_place(Board *board, SpVarying *varying, uint32_t location)
     for (uint32_t i = 0; i < varying->size; i++)
         board->owners[location + i] = varying;
     varying->location = location;
-    sp_set_decoration(board->interface->module, varying->id, SP_WHOLE, SpvDecorationLocation,
-                      location);
+    if (varying->id)
+        sp_set_decoration(board->interface->module, varying->id, SP_WHOLE, SpvDecorationLocation,
+                          location);
     return true;
 }
 
@@ -234,6 +235,42 @@ static void place_by_semantic(Board *board)
     SP_VEC_FREE(homeless);
 }
 
+/* The plan has seen to it that values which share a location fit together. */
+static bool place_as_planned(Board *board, SpVarying *varying)
+{
+    const SpSemantic *semantic = &varying->semantic;
+    const SpPlanEntry *entry = sp_plan_find(
+        board->interface->plan, SP_PLAN_LOCATION,
+        sp_plan_location_key(semantic->name, semantic->index, varying->is_patch_constant));
+    if (!entry || entry->number >= LOCATION_COUNT)
+        return false;
+    const SpVarying *owner = board->owners[entry->number];
+    if (owner && !owner->is_pinned && owner->size == 1 && (entry->row || owner->component))
+        board->owners[entry->number] = NULL;
+    if (!try_place(board, varying, entry->number))
+        return false;
+    varying->component = entry->row;
+    if (entry->row && varying->id)
+        sp_set_decoration(board->interface->module, varying->id, SP_WHOLE, SpvDecorationComponent,
+                          entry->row);
+    return true;
+}
+
+/* What the plan did not foresee goes after all that it did, and the build compares the stages. */
+static void place_densely(Board *board, uint32_t first_free)
+{
+    SP_EACH (varying, board->interface->varyings)
+        varying->is_displaced = !varying->is_pinned && !place_as_planned(board, varying);
+    SP_EACH (varying, board->interface->varyings) {
+        uint32_t location = first_free;
+        while (varying->is_displaced && location < board->limit && !try_place(board, varying, location))
+            location++;
+        if (varying->is_displaced && location >= board->limit &&
+            !sp_diags_status(board->interface->messages))
+            report_no_room(board, varying);
+    }
+}
+
 /* [[vk::location]] wins over the manifest. */
 static void apply_pins(const Board *board, SpVarying *varying)
 {
@@ -251,7 +288,7 @@ static void record_semantics(const SpInterface *interface)
 {
     SP_EACH (varying, interface->varyings) {
         const SpSemantic *semantic = &varying->semantic;
-        if (*semantic->name)
+        if (*semantic->name && varying->id)
             sp_set_semantic(interface->module, varying->id,
                             sp_arena_printf(interface->module->arena, "%s%s%u",
                                             varying->is_displaced ? SP_DISPLACED_MARK : "",
@@ -281,7 +318,11 @@ void sp_place_varyings(SpInterface *interface)
         if (are_attributes && !varying->is_pinned && !sp_diags_status(interface->messages))
             place_lowest(&board, varying);
     }
-    if (!are_attributes && !are_targets)
+    const SpPlanEntry *dense =
+        interface->plan ? sp_plan_find(interface->plan, SP_PLAN_FREE_LOCATION, 0) : NULL;
+    if (!are_attributes && !are_targets && dense)
+        place_densely(&board, dense->number);
+    else if (!are_attributes && !are_targets)
         place_by_semantic(&board);
     record_semantics(interface);
     free((void *)board.owners);

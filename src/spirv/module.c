@@ -123,6 +123,7 @@ SpModule *sp_module_copy(const SpModule *from, const SpInst *const *insts, size_
 {
     SpModule *module = new_module(from->version, from->generator, id_bound);
     size_t word_count = 0;
+    module->is_newer = from->is_newer;
     for (size_t i = 0; i < count; i++)
         word_count += insts[i]->count;
     SpInst *copies = SP_NEW(module->arena, SpInst, count);
@@ -359,4 +360,35 @@ bool sp_constant_value(const SpModule *module, SpId id, uint32_t *value)
 SpvExecutionModel sp_execution_model(const SpModule *module)
 {
     return module->entry_point->words[1];
+}
+
+void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension)
+{
+    SpInst *last = module->first;
+    bool has_capability = false, has_extension = !extension;
+    for (SpInst *inst = module->first; inst != module->entry_point; inst = inst->next) {
+        last = inst->op == SpvOpCapability ? inst : last;
+        has_capability |= inst->op == SpvOpCapability && inst->words[1] == capability;
+        has_extension = has_extension ||
+                        (inst->op == SpvOpExtension && !strcmp(sp_inst_string(inst, 1), extension));
+    }
+    if (!has_extension)
+        sp_insert_text(module, last, SpvOpExtension, "", NULL, extension);
+    if (!has_capability)
+        sp_insert_after(module, last, SpvOpCapability, "l", (uint32_t[]){capability});
+}
+
+bool sp_has_capability(const SpModule *module, SpvCapability capability)
+{
+    for (const SpInst *inst = module->first; inst != module->entry_point; inst = inst->next)
+        if (inst->op == SpvOpCapability && inst->words[1] == capability)
+            return true;
+    return false;
+}
+
+void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration)
+{
+    if (!sp_decoration(module, id, SP_WHOLE, decoration))
+        sp_insert_after(module, start_of_decorations(module), SpvOpDecorate, "il",
+                        (uint32_t[]){id, decoration});
 }

@@ -29,6 +29,8 @@ typedef struct {
 /* Owns its instructions and strings. Pointers to them hold until it is freed. */
 typedef struct {
     uint32_t version, generator;
+    /* Our libraries cannot read it. No word is marked as an id, so only its declarations may change. */
+    bool is_newer;
     SpInst *first;
     SpInst *entry_point;  /* the first OpEntryPoint; never NULL */
     SpInst *functions;    /* the first OpFunction; never NULL */
@@ -48,6 +50,8 @@ typedef struct {
 
 /* Copies the binary. NULL if it is malformed or has no entry point. The caller frees the result. */
 SpModule *sp_module_read(const SpBuf *binary);
+/* The same for one that only a newer SPIRV-Tools could read. */
+SpModule *sp_module_read_newer(const SpBuf *binary);
 /* One without instructions, to be filled with sp_link_after. The caller frees it. */
 SP_NEVER_NULL SpModule *sp_module_new(void);
 /* Adds an instruction that lives in the module's arena, as the first if `place` is NULL. Returns
@@ -99,6 +103,18 @@ SP_NEVER_NULL SpInst *sp_element_type(const SpModule *module, SpInst *type, uint
 /* False unless `id` is an OpConstant; gives its low word. */
 bool sp_constant_value(const SpModule *module, SpId id, uint32_t *value);
 SpvExecutionModel sp_execution_model(const SpModule *module);
+/* Adds a decoration that has no literal. */
+void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration);
+/* The extension may be NULL. */
+void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension);
+bool sp_has_capability(const SpModule *module, SpvCapability capability);
+
+static inline bool sp_is_from_dxc(const SpModule *module)
+{
+    /* From the registry of generators, in spir-v.xml. */
+    enum { DXC_GENERATOR = 14 };
+    return module->generator >> 16 == DXC_GENERATOR;
+}
 
 static inline bool sp_compares_depth(SpvOp op)
 {

@@ -37,11 +37,15 @@ typedef SP_VEC(SpResource) SpResources;
 
 #define SP_NO_SET UINT32_MAX
 
+/* Of a variable that needs a binding. */
+SpResourceKind sp_resource_kind(const SpModule *module, const SpInst *variable);
 /* Appends the resources of a module whose bindings are assigned, in the order of those. */
 void sp_list_resources(const SpModule *module, SpResources *resources);
 
 /* These add keys to a JSON object, as docs/reflection.md describes them. */
 void sp_reflect_resource(const SpModule *module, const SpResource *resource, cJSON *object);
+/* The "size" and "members" of a buffer's struct. */
+void sp_reflect_members(const SpModule *module, const SpInst *type, cJSON *object);
 /* The thread-group size, inputs, outputs and specialisation constants. The module must still have
  * its semantics. */
 void sp_reflect_stage(const SpModule *module, cJSON *object);

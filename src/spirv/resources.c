@@ -2,13 +2,15 @@
 #include "spirv/bindings.h"
 #include "spirv/reflect.h"
 
-static SpResourceKind find_kind(const SpResource *resource)
+SpResourceKind sp_resource_kind(const SpModule *module, const SpInst *variable)
 {
-    const SpInst *type = resource->type;
-    bool is_written = resource->class_ == SP_REGISTER_U;
+    uint32_t count;
+    const SpInst *type = sp_element_type(module, sp_pointee(module, variable), &count);
+    SpRegisterClass class_ = sp_register_class(module, variable);
+    bool is_written = class_ == SP_REGISTER_U;
     switch (type->op) {
     case SpvOpTypeStruct:
-        return resource->class_ == SP_REGISTER_B ? SP_UNIFORM_BUFFER : SP_STORAGE_BUFFER;
+        return class_ == SP_REGISTER_B ? SP_UNIFORM_BUFFER : SP_STORAGE_BUFFER;
     case SpvOpTypeSampler:
         return SP_SAMPLER;
     case SpvOpTypeSampledImage:
@@ -84,7 +86,7 @@ void sp_list_resources(const SpModule *module, SpResources *resources)
         if (!*resource.name)
             resource.name = sp_name_of(module, resource.type->result, SP_WHOLE);
         if (!is_pushed) {
-            resource.kind = find_kind(&resource);
+            resource.kind = sp_resource_kind(module, inst);
             resource.set = sp_decoration_or(module, id, SP_WHOLE, SpvDecorationDescriptorSet, 0);
             resource.binding = sp_decoration_or(module, id, SP_WHOLE, SpvDecorationBinding, 0);
         }

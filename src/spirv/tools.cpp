@@ -9,7 +9,15 @@ extern "C" {
 namespace
 {
 
-const spv_target_env environment = SPV_ENV_VULKAN_1_1;
+// The version of Vulkan that the binary's own version of SPIR-V came with.
+spv_target_env environment_of(const SpBuf *binary)
+{
+    const uint32_t minor = reinterpret_cast<const uint32_t *>(binary->data)[1] >> 8 & 0xff;
+    return minor == 0   ? SPV_ENV_VULKAN_1_0
+           : minor <= 3 ? SPV_ENV_VULKAN_1_1
+           : minor <= 5 ? SPV_ENV_VULKAN_1_2
+                        : SPV_ENV_VULKAN_1_3;
+}
 
 spvtools::MessageConsumer keep_first_error(SpBuf *reason)
 {
@@ -72,7 +80,7 @@ std::vector<uint32_t> without_mesh_shading_rate(const uint32_t *words, size_t co
 bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reason)
 {
     // A pass runs once and is spent, so there is no optimiser to keep between calls.
-    spvtools::Optimizer optimiser(environment);
+    spvtools::Optimizer optimiser(environment_of(input) == SPV_ENV_VULKAN_1_0 ? SPV_ENV_VULKAN_1_1 : environment_of(input));
     optimiser.SetMessageConsumer(keep_first_error(reason));
     if (passes == SP_LEGALISE_FULL)
         optimiser.RegisterLegalizationPasses();
@@ -97,19 +105,16 @@ bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reas
     return true;
 }
 
-bool sp_validate(const SpBuf *binary, bool has_scalar_layout, SpBuf *reason)
+bool sp_validate(const SpBuf *binary, SpLayoutCheck layouts, SpBuf *reason)
 {
     const auto *words = reinterpret_cast<const uint32_t *>(binary->data);
-    const uint32_t minor = words[1] >> 8 & 0xff;
-    spvtools::SpirvTools tools(minor == 0   ? SPV_ENV_VULKAN_1_0
-                               : minor <= 3 ? SPV_ENV_VULKAN_1_1
-                               : minor <= 5 ? SPV_ENV_VULKAN_1_2
-                                            : SPV_ENV_VULKAN_1_3);
+    spvtools::SpirvTools tools(environment_of(binary));
     tools.SetMessageConsumer(keep_first_error(reason));
     spvtools::ValidatorOptions options;
     options.SetFriendlyNames(false);
     options.SetRelaxBlockLayout(true); // HLSL's packing needs it; only Vulkan 1.0 does not imply it
-    options.SetScalarBlockLayout(has_scalar_layout);
+    options.SetScalarBlockLayout(layouts == SP_CHECK_SCALAR);
+    options.SetSkipBlockLayout(layouts == SP_CHECK_NO_LAYOUT);
     const size_t count = binary->size / sizeof(uint32_t);
     const std::vector<uint32_t> altered = without_mesh_shading_rate(words, count);
     return tools.Validate(altered.empty() ? words : altered.data(), count, options);

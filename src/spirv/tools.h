@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 typedef enum {
+    SP_NO_PASSES,      /* not for sp_optimise */
     SP_FOLD,           /* all that is left to do without calls and variables */
     SP_LEGALISE_QUICK, /* enough for nearly every shader */
     SP_LEGALISE_FULL,  /* spirv-opt --legalize-hlsl, and then the quick list */
@@ -16,8 +17,9 @@ typedef enum {
 
 /* Replaces the content of `output`, which may be `input`. */
 bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reason);
+typedef enum { SP_CHECK_RELAXED, SP_CHECK_SCALAR, SP_CHECK_NO_LAYOUT } SpLayoutCheck;
 /* For the version of Vulkan that the binary's own version of SPIR-V came with. */
-bool sp_validate(const SpBuf *binary, bool has_scalar_layout, SpBuf *reason);
+bool sp_validate(const SpBuf *binary, SpLayoutCheck layouts, SpBuf *reason);
 
 /* The text is static. */
 const char *sp_spirv_tools_version(void);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static uint32_t spirv_version(uint32_t vulkan_version)
+uint32_t sp_spirv_version(uint32_t vulkan_version)
 {
     static const uint32_t minors[] = {0, 3, 5, 6};
     return 0x10000 | minors[vulkan_version - 10] << 8;
@@ -118,13 +118,15 @@ void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf 
     SP_VEC(const SpInst *) kept = {0};
     SP_EACH_INST(inst, module)
     {
-        if (inst->op != SpvOpNop && !is_semantic(inst))
+        bool is_core = vulkan_version >= 13 && inst->op == SpvOpExtension &&
+                       !strcmp(sp_inst_string(inst, 1), "SPV_EXT_demote_to_helper_invocation");
+        if (inst->op != SpvOpNop && !is_semantic(inst) && !is_core)
             SP_PUSH(kept, inst);
     }
     SpModule *copy = sp_module_copy(module, kept.items, kept.count, NULL, module->ids.count);
     SP_VEC_FREE(kept);
-    copy->version = spirv_version(vulkan_version);
-    if (vulkan_version < 12) {
+    copy->version = module->is_newer ? module->version : sp_spirv_version(vulkan_version);
+    if (vulkan_version < 12 || module->is_newer) {
         sp_module_write(copy, binary);
     } else {
         move_to_storage_class(copy);

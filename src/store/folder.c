@@ -11,6 +11,8 @@ static const char *const extensions[SP_STORED_KIND_COUNT] = {
     [SP_TARGET_SPIRV] = "spv",
     [SP_TARGET_GLSL] = "glsl",
     [SP_TARGET_MSL] = "metal",
+    [SP_TARGET_DXIL] = "dxil",
+    [SP_TARGET_HLSL] = "hlsl",
     [SP_STORED_REFLECTION] = "json",
 };
 

@@ -45,12 +45,26 @@ typedef struct {
 } SpShard;
 enum { SP_MAX_SHARDS = 4096 };
 
+/* Shaders that are used together. */
+typedef struct {
+    const char *name;
+    const size_t *shaders;
+    size_t shader_count;
+    bool is_stable;  /* all of them have "stable_bindings" */
+    bool has_layout; /* only a shard lists one that has none */
+    SpHash layout;   /* names a file among the reflections; a shard has none yet */
+} SpIndexPipeline;
+
 typedef struct {
     bool is_complete; /* the build had no error */
     const SpIndexShader *shaders;
     size_t shader_count;
     SpShard shard;
+    SP_VEC(SpIndexPipeline) pipelines;
 } SpIndex;
+
+/* The pipeline of that name, or else the first with a shader of that name; or NULL. */
+const SpIndexPipeline *sp_index_find_pipeline(const SpIndex *index, const char *name);
 
 /* Whether the shader's modules have files of this kind. */
 static inline bool sp_index_shader_has(const SpIndexShader *shader, SpStoredKind kind)
@@ -58,6 +72,8 @@ static inline bool sp_index_shader_has(const SpIndexShader *shader, SpStoredKind
     return kind == SP_STORED_REFLECTION ? shader->has_reflection : shader->targets >> kind & 1;
 }
 
+/* By leaf, in a space of the shader's axes. The caller frees the array. */
+SpSet *sp_index_sets(const SpIndexShader *shader, SpSpace *space);
 /* The permutations that have a module. The space is of the shader's axes. */
 SpSet sp_index_built(const SpIndexShader *shader, SpSpace *space);
 

@@ -7,7 +7,7 @@
 #include "store/index.h"
 
 #define SP_INDEX_FORMAT "shaderperm-index"
-enum { SP_INDEX_VERSION = 1, SP_INDEX_MAX_SIZE = 1 << 30 };
+enum { SP_INDEX_VERSION = 2, SP_INDEX_MAX_SIZE = 1 << 30 };
 
 /* Of the "shaders" array without white space. One changed digit in a table would otherwise go
  * unnoticed, and give the wrong shader. */

@@ -144,6 +144,24 @@ static SpShard read_shard(Reader *reader, const cJSON *object)
     return shard;
 }
 
+static SpIndexPipeline read_pipeline(Reader *reader, const cJSON *object, const SpIndex *index)
+{
+    const cJSON *layout = sp_json_get(object, "layout");
+    SpIndexPipeline pipeline = {read_text(reader, sp_json_get(object, "name"), "pipelines"),
+                                .is_stable = cJSON_IsTrue(sp_json_get(object, "stable_bindings")),
+                                .has_layout = !cJSON_IsFalse(layout)};
+    const cJSON *item = read_array(reader, object, "shaders", &pipeline.shader_count);
+    size_t *shaders = SP_NEW(reader->arena, size_t, pipeline.shader_count);
+    for (size_t i = 0; item; item = item->next, i++)
+        expect(reader, (shaders[i] = read_word(reader, item)) < index->shader_count, "pipelines");
+    pipeline.shaders = shaders;
+    expect(reader,
+           index->shard.count || sp_stored_hash(SP_STORED_REFLECTION,
+                                                cJSON_GetStringValue(layout) ?: "", &pipeline.layout),
+           "pipelines");
+    return pipeline;
+}
+
 static const SpIndex *read_index(Reader *reader, const cJSON *root)
 {
     SpIndex *index = SP_NEW(reader->arena, SpIndex, 1);
@@ -158,6 +176,10 @@ static const SpIndex *read_index(Reader *reader, const cJSON *root)
     for (size_t i = 0; item; item = item->next)
         shaders[i++] = read_shader(reader, item);
     index->shaders = shaders;
+    size_t count;
+    item = sp_json_get(root, "pipelines") ? read_array(reader, root, "pipelines", &count) : NULL;
+    for (; item; item = item->next)
+        SP_ARENA_PUSH(reader->arena, index->pipelines, read_pipeline(reader, item, index));
     if (!reader->damaged) {
         SpHashHex checksum = sp_index_checksum(sp_json_get(root, "shaders"));
         expect(reader, is_text(sp_json_get(root, "checksum"), checksum.text), "checksum");
@@ -257,4 +279,25 @@ SpSet sp_index_built(const SpIndexShader *shader, SpSpace *space)
     for (size_t leaf = 0; leaf < SP_LEAF_FIRST_MODULE; leaf++)
         built = sp_minus(space, built, without[leaf]);
     return built;
+}
+
+SpSet *sp_index_sets(const SpIndexShader *shader, SpSpace *space)
+{
+    uint32_t leaf_count = SP_LEAF_FIRST_MODULE + (uint32_t)shader->module_count;
+    SpSet *sets = sp_calloc(leaf_count, sizeof *sets);
+    sp_table_sets(&shader->table, space, sets, leaf_count);
+    return sets;
+}
+
+const SpIndexPipeline *sp_index_find_pipeline(const SpIndex *index, const char *name)
+{
+    const SpIndexPipeline *found = NULL;
+    for (size_t at = 0; !index->shard.count && at < index->pipelines.count; at++) {
+        const SpIndexPipeline *pipeline = &index->pipelines.items[at];
+        if (!strcmp(pipeline->name, name))
+            return pipeline;
+        for (size_t i = 0; !found && i < pipeline->shader_count; i++)
+            found = strcmp(index->shaders[pipeline->shaders[i]].name, name) ? NULL : pipeline;
+    }
+    return found;
 }

@@ -65,18 +65,44 @@ static void add_shard(cJSON *root, const SpShard *shard)
     sp_json_add_string(object, "build", sp_hash_hex(shard->build).text);
 }
 
+static void add_pipeline(cJSON *list, const SpIndex *index, const SpIndexPipeline *pipeline)
+{
+    cJSON *object = sp_json_add_object(list, NULL);
+    sp_json_add_string(object, "name", pipeline->name);
+    cJSON *shaders = cJSON_AddArrayToObject(object, "shaders");
+    for (size_t i = 0; i < pipeline->shader_count; i++)
+        sp_json_add_count(shaders, NULL, pipeline->shaders[i]);
+    cJSON_AddBoolToObject(object, "stable_bindings", pipeline->is_stable);
+    if (index->shard.count)
+        cJSON_AddBoolToObject(object, "layout", pipeline->has_layout);
+    else
+        sp_json_add_string(object, "layout", sp_stored_name(SP_STORED_REFLECTION, pipeline->layout).text);
+}
+
+/* Older readers keep all that they can read rightly. */
+static unsigned lowest_version(const SpIndex *index)
+{
+    for (size_t i = 0; i < index->shader_count; i++)
+        if (index->shaders[i].targets & ~SP_MODULE_TARGETS)
+            return 2;
+    return 1;
+}
+
 void sp_index_print(const SpIndex *index, SpBuf *out)
 {
     cJSON *root = cJSON_CreateObject(), *shaders = cJSON_CreateArray();
     for (size_t i = 0; i < index->shader_count; i++)
         add_shader(shaders, &index->shaders[i]);
     sp_json_add_string(root, "format", SP_INDEX_FORMAT);
-    sp_json_add_count(root, "version", SP_INDEX_VERSION);
+    sp_json_add_count(root, "version", lowest_version(index));
     cJSON_AddBoolToObject(root, "complete", index->is_complete);
     if (index->shard.count)
         add_shard(root, &index->shard);
     sp_json_add_string(root, "checksum", sp_index_checksum(shaders).text);
     sp_json_add(root, "shaders", shaders);
+    cJSON *pipelines = index->pipelines.count ? cJSON_AddArrayToObject(root, "pipelines") : NULL;
+    SP_EACH (pipeline, index->pipelines)
+        add_pipeline(pipelines, index, pipeline);
 
     char *printed = cJSON_Print(root);
     cJSON_Delete(root);

@@ -1,9 +1,9 @@
 #include "targets/cross.h"
 
-SpCross *sp_cross_new(const SpModule *module, const SpCompileOptions *options)
+SpCross *sp_cross_new(const SpModule *module, SpStage stage, const SpCompileOptions *options, const SpPlan *plan)
 {
     SpCross *cross = sp_calloc(1, sizeof *cross);
-    *cross = (SpCross){.module = module, .options = options};
+    *cross = (SpCross){.module = module, .stage = stage, .options = options, .plan = plan};
     sp_module_write(module, &cross->binary);
     sp_list_resources(module, &cross->resources);
     spvc_context_create(&cross->context);

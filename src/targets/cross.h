@@ -2,39 +2,18 @@
 #ifndef SHADERPERM_TARGETS_CROSS_H
 #define SHADERPERM_TARGETS_CROSS_H
 
-#include "spirv/reflect.h"
+#include "targets/slots.h"
 #include "targets/targets.h"
 
 #include <spirv_cross/spirv_cross_c.h>
 
-/* Neither API has sets. Each has a row of binding points for each of these. */
-typedef enum {
-    SP_GL_UNIFORM_BLOCK,
-    SP_GL_STORAGE_BLOCK,
-    SP_GL_TEXTURE_UNIT,
-    SP_GL_IMAGE_UNIT,
-    SP_GL_PLAIN_UNIFORM, /* no row: it is set by name */
-    SP_METAL_BUFFER,
-    SP_METAL_TEXTURE,
-    SP_METAL_SAMPLER,
-    SP_ROW_COUNT,
-} SpRow;
-
-/* A resource's place in a row. */
-typedef struct {
-    const SpResource *resource;
-    const SpResource *sampler; /* that GLSL combines it with, or NULL */
-    SpRow row;
-    uint32_t index;
-    SpId id;          /* what the writer knows it by */
-    const char *name; /* set only where the text has no binding, and the engine must go by name */
-    bool is_bound;
-} SpSlot;
-typedef SP_VEC(SpSlot) SpSlots;
+#define SP_NEWER_MODULE "its SPIR-V is newer than SPIRV-Cross"
 
 struct SpCross {
     const SpModule *module;
+    SpStage stage;
     const SpCompileOptions *options;
+    const SpPlan *plan;
     SpBuf binary;
     SpResources resources;
     spvc_context context;  /* owns every compiler */
@@ -47,9 +26,9 @@ struct SpCross {
 spvc_compiler sp_cross_compiler(SpCross *cross, spvc_backend backend, const SpBuf *patched);
 /* A cbuffer's variable has no name, and would be called by its id, which any edit changes. */
 void sp_cross_name_cbuffers(const SpModule *module, spvc_compiler compiler);
-/* Appends the last failure, and returns false. */
 /* Spares the compiler of that module most of its passes. */
 void sp_name_shared_values(const SpCross *cross, const SpModule *module, spvc_compiler compiler);
+/* Appends the last failure, and returns false. */
 bool sp_cross_fail(const SpCross *cross, SpBuf *reason);
 
 /* Wave operations in GLSL. The extensions are those for the module as it was before the stand-ins.
@@ -58,8 +37,31 @@ void sp_add_wave_stand_ins(SpModule *module);
 void sp_require_wave_extensions(const SpModule *module, spvc_compiler compiler);
 void sp_add_without_stand_ins(SpBuf *text, const char *source);
 
-/* Gives each slot its index, and sorts them. */
-void sp_bind_slots(SpSlots *slots, const SpCompileOptions *options);
+/* Each mode is 0 where neither the module nor its plan has it. */
+typedef struct {
+    SpvExecutionMode domain, spacing, winding;
+    bool has_points;
+    uint32_t input_points, output_points;
+} SpTessellation;
+
+SpTessellation sp_find_tessellation(const SpModule *module, const SpPlan *plan);
+/* Adds the keys about tessellation, primitives and payloads. */
+void sp_reflect_modes(const SpCross *cross, cJSON *object);
+
+/* GLSL's interpolateAtSample takes only an int. The pass always succeeds. */
+bool sp_has_unsigned_sample(const SpModule *module);
+bool sp_sign_samples(SpModule *module);
+/* For the whole text that the compiler wrote. */
+void sp_mend_cube_array_levels(const SpCross *cross, spvc_compiler compiler, SpBuf *text);
+
+/* For linking in OpenGL. The module and its resources are those that the compiler has. */
+void sp_name_glsl_blocks(const SpCross *cross, const SpResources *resources, spvc_compiler compiler);
+void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc_compiler compiler);
+void sp_set_glsl_tessellation(const SpCross *cross, spvc_compiler compiler);
+
+/* The attribute that Metal reads an input of a vertex, hull or domain shader from. */
+uint32_t sp_msl_attribute(const SpCross *cross, uint32_t location);
+
 /* Each fills its list, the same whether or not the text is written. */
 void sp_find_glsl_slots(SpCross *cross);
 void sp_find_msl_slots(SpCross *cross);

@@ -24,11 +24,6 @@ static bool is_at_least(const SpCompileOptions *options, uint32_t desktop, uint3
     return options->glsl_version >= (is_es(options) ? SP_GLSL_ES + es : desktop);
 }
 
-static bool has_binding_qualifiers(const SpCompileOptions *options)
-{
-    return is_at_least(options, 420, 310);
-}
-
 static const SpResource *find_resource(const Writer *writer, SpId id)
 {
     for (size_t i = 0; i < writer->resources.count; i++)
@@ -37,26 +32,15 @@ static const SpResource *find_resource(const Writer *writer, SpId id)
     return NULL;
 }
 
-/* Separate textures and samplers have none: GLSL declares only their pairs. */
+/* SP_ROW_COUNT for a separate texture or sampler. */
 static SpRow find_row(SpResourceKind kind, Form form)
 {
-    switch (kind) {
-    case SP_UNIFORM_BUFFER:
-        return form == WITH_PLAIN_UNIFORMS ? SP_GL_PLAIN_UNIFORM : SP_GL_UNIFORM_BLOCK;
-    case SP_STORAGE_BUFFER:
-        return SP_GL_STORAGE_BLOCK;
-    case SP_PUSH_CONSTANT:
+    SpRow row = 0;
+    while (row <= SP_GL_PLAIN_UNIFORM && !sp_is_in_row(kind, row))
+        row++;
+    if (row == SP_GL_UNIFORM_BLOCK && form == WITH_PLAIN_UNIFORMS)
         return SP_GL_PLAIN_UNIFORM;
-    case SP_STORAGE_IMAGE:
-    case SP_STORAGE_TEXEL_BUFFER:
-        return SP_GL_IMAGE_UNIT;
-    case SP_UNIFORM_TEXEL_BUFFER:
-    case SP_COMBINED_IMAGE_SAMPLER:
-    case SP_INPUT_ATTACHMENT:
-        return SP_GL_TEXTURE_UNIT;
-    default:
-        return SP_ROW_COUNT;
-    }
+    return row <= SP_GL_PLAIN_UNIFORM ? row : SP_ROW_COUNT;
 }
 
 static bool combine_samplers(const Writer *writer)
@@ -95,7 +79,7 @@ static bool bind_resources(const Writer *writer, Form form)
         if (slot.row != SP_ROW_COUNT)
             SP_PUSH(cross->glsl_slots, slot);
     }
-    sp_bind_slots(&cross->glsl_slots, cross->options);
+    sp_bind_slots(&cross->glsl_slots, cross->options, cross->plan);
     SP_EACH (slot, cross->glsl_slots) {
         if (slot->row == SP_GL_PLAIN_UNIFORM)
             spvc_compiler_unset_decoration(writer->compiler, slot->id, SpvDecorationBinding);
@@ -110,7 +94,7 @@ static bool bind_resources(const Writer *writer, Form form)
 static void read_back_names(const Writer *writer)
 {
     SP_EACH (slot, writer->cross->glsl_slots) {
-        if (slot->row != SP_GL_PLAIN_UNIFORM && has_binding_qualifiers(writer->cross->options))
+        if (slot->row != SP_GL_PLAIN_UNIFORM && sp_glsl_has_bindings(writer->cross->options))
             continue;
         const char *name =
             slot->row == SP_GL_UNIFORM_BLOCK
@@ -180,6 +164,9 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
     const char *source;
     sp_cross_name_cbuffers(writer->module, writer->compiler);
     sp_name_shared_values(writer->cross, writer->module, writer->compiler);
+    sp_name_glsl_blocks(writer->cross, &writer->resources, writer->compiler);
+    sp_match_glsl_qualifiers(writer->cross, writer->module, writer->compiler);
+    sp_set_glsl_tessellation(writer->cross, writer->compiler);
     require_layer_extension(writer);
     sp_require_wave_extensions(writer->cross->module, writer->compiler);
     if (!is_at_least(writer->cross->options, 0, 310))
@@ -188,6 +175,7 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
         return false;
     read_back_names(writer);
     sp_add_without_stand_ins(text, source);
+    sp_mend_cube_array_levels(writer->cross, writer->compiler, text);
     return true;
 }
 
@@ -211,18 +199,23 @@ static bool write_form(SpCross *cross, const SpBuf *patched, Form form, SpBuf *t
 /* Whether some resource may end up without a binding. */
 static bool may_need_names(const SpCross *cross)
 {
-    return is_es(cross->options) || !has_binding_qualifiers(cross->options) ||
+    return is_es(cross->options) || !sp_glsl_has_bindings(cross->options) ||
            sp_has_hlsl_packing(cross->module) ||
            (cross->resources.count && SP_LAST(cross->resources).kind == SP_PUSH_CONSTANT);
 }
 
-/* Leaves `patched` empty if the vectors cannot be split. */
-static void split_vectors(const SpCross *cross, SpBuf *patched)
+/* Runs the pass on `patched`, or on the module while that is empty. A failure changes nothing. */
+static bool patch(const SpCross *cross, bool (*pass)(SpModule *), SpBuf *patched)
 {
-    SpModule *copy = sp_module_read(&cross->binary);
-    if (sp_split_packed_vectors(copy))
-        sp_write_canonical(copy, patched);
+    SpModule *copy = sp_module_read(patched->size ? patched : &cross->binary);
+    bool is_patched = pass(copy);
+    if (is_patched) {
+        SpModule *ordered = sp_canonical_with_semantics(copy);
+        sp_module_write(ordered, patched);
+        sp_module_free(ordered);
+    }
     sp_module_free(copy);
+    return is_patched;
 }
 
 static void replace_waves(const SpCross *cross, SpBuf *patched)
@@ -238,6 +231,8 @@ static const char *find_missing_feature(const SpCross *cross)
 {
     const SpCompileOptions *options = cross->options;
     SpvExecutionModel model = sp_execution_model(cross->module);
+    if (cross->module->is_newer)
+        return SP_NEWER_MODULE;
     if (model > SpvExecutionModelGLCompute)
         return "OpenGL has no such stage";
     if (model == SpvExecutionModelGLCompute && !is_at_least(options, 430, 310))
@@ -253,6 +248,8 @@ static const char *find_missing_feature(const SpCross *cross)
             return "structured buffers need a \"glsl_version\" of 430 or 310es";
         if (row == SP_GL_IMAGE_UNIT && !is_at_least(options, 420, 310))
             return "writable textures need a \"glsl_version\" of 420 or 310es";
+        if (row == SP_GL_IMAGE_UNIT && is_es(options) && !resource->type->words[8])
+            return "GLSL ES needs the format of a writable texture; give it [[vk::image_format]]";
     }
     return NULL;
 }
@@ -267,7 +264,16 @@ static bool write_text(SpCross *cross, SpBuf *text, SpBuf *reason)
     }
     SpBuf patched = {0};
     if (sp_has_hlsl_packing(cross->module))
-        split_vectors(cross, &patched);
+        patch(cross, sp_split_packed_vectors, &patched);
+    if (sp_has_mixed_matrices(cross->module) && !patch(cross, sp_separate_matrices, &patched)) {
+        sp_buf_puts(reason, "a struct has both row-major and column-major matrices");
+        sp_buf_free(&patched);
+        return false;
+    }
+    if (sp_has_capability(cross->module, SpvCapabilityDemoteToHelperInvocation))
+        patch(cross, sp_kill_for_demotions, &patched);
+    if (sp_has_unsigned_sample(cross->module))
+        patch(cross, sp_sign_samples, &patched);
     if (sp_uses_subgroups(cross->module))
         replace_waves(cross, &patched);
     bool written = write_form(cross, &patched, WITH_BLOCKS, text);
@@ -284,13 +290,12 @@ static bool write_text(SpCross *cross, SpBuf *text, SpBuf *reason)
 bool sp_cross_to_glsl(SpCross *cross, SpBuf *text, SpBuf *reason)
 {
     const SpCompileOptions *options = cross->options;
-    size_t start = text->size;
     if (!write_text(cross, text, reason))
         return false;
     if (!is_es(options) && options->glsl_version >= 450)
         return true;
     SpBuf error = {0};
-    bool compiles = sp_glsl_compiles(text->data + start, sp_execution_model(cross->module), &error);
+    bool compiles = sp_glsl_compiles(text->data, sp_execution_model(cross->module), &error);
     if (!compiles)
         sp_buf_printf(reason, "with a \"glsl_version\" of %u%s, %s",
                       options->glsl_version % SP_GLSL_ES, is_es(options) ? "es" : "",

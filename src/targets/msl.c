@@ -1,7 +1,11 @@
 /* Metal Shading Language. */
 #include "targets/cross.h"
 
+#include "spirv/interface.h"
+
 #include <string.h>
+
+enum { ATTRIBUTE_COUNT = 31 };
 
 /* Names that HLSL allows and this SPIRV-Cross lets through, though they are Metal's or C++'s own,
  * or hide a type or function that its output uses. In bytewise order. */
@@ -90,16 +94,12 @@ void sp_find_msl_slots(SpCross *cross)
     if (cross->msl_slots.count)
         return;
     SP_EACH (resource, cross->resources) {
-        SpvOp type = resource->type->op;
-        bool is_texture = type == SpvOpTypeImage || type == SpvOpTypeSampledImage;
-        if (is_texture)
-            SP_PUSH(cross->msl_slots, (SpSlot){.resource = resource, .row = SP_METAL_TEXTURE});
-        if (type == SpvOpTypeSampler || type == SpvOpTypeSampledImage)
-            SP_PUSH(cross->msl_slots, (SpSlot){.resource = resource, .row = SP_METAL_SAMPLER});
-        else if (!is_texture || has_atomics(cross->module, resource))
-            SP_PUSH(cross->msl_slots, (SpSlot){.resource = resource, .row = SP_METAL_BUFFER});
+        for (SpRow row = SP_METAL_BUFFER; row < SP_ROW_COUNT; row++)
+            if (sp_is_in_row(resource->kind, row) ||
+                (row == SP_METAL_BUFFER && has_atomics(cross->module, resource)))
+                SP_PUSH(cross->msl_slots, (SpSlot){.resource = resource, .row = row});
     }
-    sp_bind_slots(&cross->msl_slots, cross->options);
+    sp_bind_slots(&cross->msl_slots, cross->options, cross->plan);
 }
 
 static void bind_resources(SpCross *cross, spvc_compiler compiler)
@@ -123,8 +123,63 @@ static void bind_resources(SpCross *cross, spvc_compiler compiler)
     free(bindings);
 }
 
-static bool set_options(const SpCompileOptions *asked, spvc_compiler compiler)
+static bool has_attributes(const SpCross *cross)
 {
+    return cross->stage == SP_STAGE_VERTEX || cross->stage == SP_STAGE_HULL ||
+           cross->stage == SP_STAGE_DOMAIN;
+}
+
+/* The locations that the input takes; 0 for anything else. */
+static uint32_t count_attributes(const SpModule *module, const SpInst *inst, uint32_t *location)
+{
+    const uint32_t *given = inst->op == SpvOpVariable && inst->words[3] == SpvStorageClassInput
+                                ? sp_decoration(module, inst->result, SP_WHOLE, SpvDecorationLocation)
+                                : NULL;
+    *location = given ? *given : 0;
+    return given ? sp_count_locations(module, sp_type_of_one_vertex(module, inst)) : 0;
+}
+
+/* Vulkan has a 32nd location between stages. What is there moves to the highest that are free. */
+uint32_t sp_msl_attribute(const SpCross *cross, uint32_t location)
+{
+    uint64_t taken = 0, wanted = 0;
+    if (!has_attributes(cross) || cross->stage == SP_STAGE_VERTEX)
+        return location;
+    SP_EACH_GLOBAL(inst, cross->module)
+    {
+        uint32_t first, count = count_attributes(cross->module, inst, &first);
+        if (count && first + count <= ATTRIBUTE_COUNT)
+            taken |= ((UINT64_C(1) << count) - 1) << first;
+        else if (count && first == location && count <= ATTRIBUTE_COUNT)
+            wanted = (UINT64_C(1) << count) - 1;
+    }
+    for (uint32_t at = ATTRIBUTE_COUNT; wanted && at--;)
+        if (!(wanted << at & taken) && wanted << at >> ATTRIBUTE_COUNT == 0)
+            return at;
+    return location;
+}
+
+/* False if an input has no attribute. */
+static bool place_attributes(const SpCross *cross, spvc_compiler compiler)
+{
+    uint64_t taken = 0;
+    SP_EACH_GLOBAL(inst, cross->module)
+    {
+        uint32_t location, count = count_attributes(cross->module, inst, &location);
+        if (!count || !has_attributes(cross))
+            continue;
+        uint32_t attribute = sp_msl_attribute(cross, location);
+        if ((uint64_t)attribute + count > ATTRIBUTE_COUNT || taken >> attribute & 1)
+            return false;
+        taken |= UINT64_C(1) << attribute;
+        spvc_compiler_set_decoration(compiler, inst->result, SpvDecorationLocation, attribute);
+    }
+    return true;
+}
+
+static bool set_options(const SpCross *cross, spvc_compiler compiler)
+{
+    const SpCompileOptions *asked = cross->options;
     spvc_compiler_options options;
     if (spvc_compiler_create_compiler_options(compiler, &options))
         return false;
@@ -136,11 +191,22 @@ static bool set_options(const SpCompileOptions *asked, spvc_compiler compiler)
                                                   : SPVC_MSL_PLATFORM_MACOS);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_MSL_TEXTURE_BUFFER_NATIVE,
                                    asked->msl_version >= 21);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_MSL_IOS_USE_SIMDGROUP_FUNCTIONS,
+                                   asked->msl_version >= 23);
+    /* Metal has no hull stage to pass values to, so they go through a buffer. */
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_MSL_CAPTURE_OUTPUT_TO_BUFFER,
+                                   sp_plan_find(cross->plan, SP_PLAN_FEEDS_HULL, 0) != NULL);
+    if (cross->stage == SP_STAGE_DOMAIN)
+        spvc_compiler_set_execution_mode_with_arguments(
+            compiler, SpvExecutionModeOutputVertices,
+            sp_find_tessellation(cross->module, cross->plan).input_points, 0, 0);
     return !spvc_compiler_install_compiler_options(compiler, options);
 }
 
 static const char *find_missing_feature(const SpCross *cross)
 {
+    if (cross->module->is_newer)
+        return SP_NEWER_MODULE;
     if (sp_execution_model(cross->module) == SpvExecutionModelGeometry)
         return "Metal has no geometry stage";
     if (sp_execution_model(cross->module) > SpvExecutionModelGLCompute)
@@ -159,7 +225,8 @@ static bool check_limits(const SpCross *cross, spvc_compiler compiler, SpBuf *re
 {
     SpvExecutionModel model = sp_execution_model(cross->module);
     bool tessellates = model == SpvExecutionModelTessellationControl ||
-                       model == SpvExecutionModelTessellationEvaluation;
+                       model == SpvExecutionModelTessellationEvaluation ||
+                       sp_plan_find(cross->plan, SP_PLAN_FEEDS_HULL, 0);
     uint32_t buffers = spvc_compiler_msl_needs_buffer_size_buffer(compiler) ? 25 : 31;
     const struct {
         uint32_t count;
@@ -177,6 +244,19 @@ static bool check_limits(const SpCross *cross, spvc_compiler compiler, SpBuf *re
     return true;
 }
 
+/* A discarded fragment goes on as a helper only from 2.3 on. */
+static spvc_compiler new_compiler(SpCross *cross)
+{
+    SpBuf patched = {0};
+    SpModule *copy = cross->options->msl_version < 23 ? sp_module_read(&cross->binary) : NULL;
+    if (copy && sp_kill_for_demotions(copy))
+        sp_module_write(copy, &patched);
+    sp_module_free(copy);
+    spvc_compiler compiler = sp_cross_compiler(cross, SPVC_BACKEND_MSL, patched.size ? &patched : NULL);
+    sp_buf_free(&patched);
+    return compiler;
+}
+
 bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason)
 {
     const SpModule *module = cross->module;
@@ -185,9 +265,13 @@ bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason)
         sp_buf_puts(reason, missing);
         return false;
     }
-    spvc_compiler compiler = sp_cross_compiler(cross, SPVC_BACKEND_MSL, NULL);
-    if (!compiler || !set_options(cross->options, compiler))
+    spvc_compiler compiler = new_compiler(cross);
+    if (!compiler || !set_options(cross, compiler))
         return sp_cross_fail(cross, reason);
+    if (!place_attributes(cross, compiler)) {
+        sp_buf_printf(reason, "its inputs do not fit in Metal's %d attributes", ATTRIBUTE_COUNT);
+        return false;
+    }
     bind_resources(cross, compiler);
     sp_cross_name_cbuffers(module, compiler);
     sp_name_shared_values(cross, module, compiler);

@@ -168,6 +168,11 @@ static uint64_t add_members(const SpModule *module, const SpInst *type, cJSON *o
     return end;
 }
 
+void sp_reflect_members(const SpModule *module, const SpInst *type, cJSON *object)
+{
+    sp_json_add_count(object, "size", add_members(module, type, object));
+}
+
 static void add_flag(cJSON *object, const char *key, bool is_set)
 {
     if (is_set)
@@ -193,7 +198,7 @@ void sp_reflect_resource(const SpModule *module, const SpResource *resource, cJS
     sp_json_add_count(object, "count", resource->count);
     add_flag(object, "writable", resource->class_ == SP_REGISTER_U);
     if (type->op == SpvOpTypeStruct)
-        sp_json_add_count(object, "size", add_members(module, type, object));
+        sp_reflect_members(module, type, object);
     else if (type->op == SpvOpTypeImage)
         add_image(module, type, object);
     else if (type->op == SpvOpTypeSampledImage)
@@ -253,6 +258,8 @@ static void add_variable(const SpModule *module, const SpInst *variable, cJSON *
     add_flag(object, "builtin", !location);
     if (location)
         sp_json_add_count(object, "location", *location);
+    if (sp_decoration_or(module, id, SP_WHOLE, SpvDecorationComponent, 0))
+        sp_json_add_count(object, "component", *sp_decoration(module, id, SP_WHOLE, SpvDecorationComponent));
     add_flag(object, "displaced", is_displaced);
     if (index)
         sp_json_add_count(object, "index", *index);

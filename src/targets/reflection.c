@@ -43,18 +43,30 @@ static void add_resources(const SpCross *cross, cJSON *list)
     free(places);
 }
 
-void sp_cross_reflect(SpCross *cross, SpStage stage, SpBuf *text)
+static void add_moved_attributes(const SpCross *cross, const cJSON *inputs)
+{
+    for (cJSON *input = inputs->child; input; input = input->next) {
+        const cJSON *location = sp_json_get(input, "location");
+        uint32_t number = location ? (uint32_t)strtoul(location->valuestring, NULL, 10) : 0;
+        if (location && sp_msl_attribute(cross, number) != number)
+            sp_json_add_count(input, "msl_attribute", sp_msl_attribute(cross, number));
+    }
+}
+
+void sp_cross_reflect(SpCross *cross, SpBuf *text)
 {
     sp_find_glsl_slots(cross);
     sp_find_msl_slots(cross);
     cJSON *root = cJSON_CreateObject();
     sp_json_add_count(root, "version", REFLECTION_VERSION);
-    sp_json_add_string(root, "stage", sp_stage_names[stage]);
+    sp_json_add_string(root, "stage", sp_stage_names[cross->stage]);
     cJSON *entry = sp_json_add_object(root, "entry");
     sp_json_add_string(entry, "spirv", sp_inst_string(cross->module->entry_point, 3));
     sp_json_add_string(entry, "glsl", "main");
     sp_json_add_string(entry, "msl", sp_msl_entry_name(cross->module));
+    sp_reflect_modes(cross, root);
     sp_reflect_stage(cross->module, root);
+    add_moved_attributes(cross, sp_json_get(root, "inputs"));
     add_resources(cross, sp_json_add(root, "resources", cJSON_CreateArray()));
 
     char *printed = cJSON_Print(root);

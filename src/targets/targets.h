@@ -5,16 +5,16 @@
 
 #include "base/diag.h"
 #include "manifest/options.h"
-#include "spirv/module.h"
+#include "spirv/plan.h"
 
-/* Both append source text. A module is parsed once for both. */
+/* Both fill an empty text. A module is parsed once for both. */
 typedef struct SpCross SpCross;
-/* Borrows a valid module, with its semantics, and the options. The caller frees the result. */
-SP_NEVER_NULL SpCross *sp_cross_new(const SpModule *module, const SpCompileOptions *options);
+/* Borrows a valid module, with its semantics, and the rest. The caller frees the result. */
+SP_NEVER_NULL SpCross *sp_cross_new(const SpModule *module, SpStage stage, const SpCompileOptions *options, const SpPlan *plan);
 bool sp_cross_to_glsl(SpCross *cross, SpBuf *text, SpBuf *reason);
 bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason);
 /* Appends JSON, the same whichever texts were written before. */
-void sp_cross_reflect(SpCross *cross, SpStage stage, SpBuf *text);
+void sp_cross_reflect(SpCross *cross, SpBuf *text);
 void sp_cross_free(SpCross *cross);
 
 /* Appends the version of SPIRV-Cross's C interface. */

@@ -13,31 +13,6 @@ bool sp_is_from_glslang(const SpModule *module)
     return tool == GLSLANG_GENERATOR || tool == SHADERC_GENERATOR;
 }
 
-void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension)
-{
-    SpInst *last = module->first;
-    bool has_capability = false, has_extension = !extension;
-    for (SpInst *inst = module->first; inst != module->entry_point; inst = inst->next) {
-        last = inst->op == SpvOpCapability ? inst : last;
-        has_capability |= inst->op == SpvOpCapability && inst->words[1] == capability;
-        has_extension = has_extension ||
-                        (inst->op == SpvOpExtension && !strcmp(sp_inst_string(inst, 1), extension));
-    }
-    if (!has_extension)
-        sp_insert_text(module, last, SpvOpExtension, "", NULL, extension);
-    if (!has_capability)
-        sp_insert_after(module, last, SpvOpCapability, "l", (uint32_t[]){capability});
-}
-
-void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration)
-{
-    SpInst *place = module->entry_point;
-    while (place->next && place->op != SpvOpDecorate)
-        place = place->next;
-    if (!sp_decoration(module, id, SP_WHOLE, decoration))
-        sp_insert_after(module, place, SpvOpDecorate, "il", (uint32_t[]){id, decoration});
-}
-
 SpInst *sp_entry_prologue(const SpModule *module)
 {
     SpInst *place = sp_definition(module, module->entry_point->words[2]);

@@ -17,9 +17,6 @@ static inline SpInst *descriptor_type(const SpModule *module, const SpInst *vari
     return sp_element_type(module, sp_pointee(module, variable), &count);
 }
 
-/* Each adds only what is missing. The extension may be NULL. */
-void sp_require_capability(SpModule *module, SpvCapability capability, const char *extension);
-void sp_add_flag(SpModule *module, SpId id, SpvDecoration decoration);
 /* The instruction after which the entry point's own code starts; NULL if it has no body. */
 SpInst *sp_entry_prologue(const SpModule *module);
 

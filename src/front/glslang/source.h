@@ -9,7 +9,7 @@
 #include "base/buf.h"
 #include "base/diag.h"
 #include "base/map.h"
-#include "spirv/bindings.h"
+#include "front/front_end.h"
 #include "spirv/passes.h"
 
 /* Added to the number in [[vk::binding]] and in [[vk::location]]. */
@@ -59,7 +59,7 @@ void sp_source_list_fields(const SpSource *source, const char *entry, SpEntryFie
 /* Checks the semantics of the stage's inputs and outputs, and gives each its location. For the
  * compiler's module, which still has the inputs that nothing reads. False after an error. */
 bool sp_assign_marked_locations(SpModule *module, const SpSource *source,
-                                const SpCompileOptions *options, SpDiags *messages);
+                                const SpHlsl *hlsl, SpDiags *messages);
 /* Gives each buffer's counter the buffer's marks, which go with the buffer if only the counter is
  * live. For the compiler's module. */
 void sp_mark_counters(SpModule *module);

@@ -83,9 +83,11 @@ static bool settle_module(const SpHlsl *hlsl, SpRewritten *rewritten, SpTranslat
         sp_mend_glslang_module(module, &marks->source, rewritten->tree, messages);
         sp_mend_layouts(module, rewritten->tree, placed);
     }
-    bool settled = sp_assign_marked_locations(module, &marks->source, options, messages);
+    bool settled = sp_assign_marked_locations(module, &marks->source, hlsl, messages);
     if (rewritten->has_second_source)
         sp_move_second_source(module, SP_SECOND_SOURCE_LOCATION);
+    if (sp_is_from_glslang(module) && sp_discard_demotes(options))
+        sp_demote_kills(module);
     sp_mark_counters(module);
     restore_lines(module, rewritten);
     sp_module_write(module, &translation->module);

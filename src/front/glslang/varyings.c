@@ -71,16 +71,10 @@ static void refuse_array_in_vertex(const SpInterface *interface, const SpVarying
 static void measure(const SpInterface *interface, const SpInst *variable, SpVarying *varying)
 {
     const SpModule *module = interface->module;
-    SpvExecutionModel model = interface->model;
-    bool per_vertex = model == SpvExecutionModelTessellationControl ||
-                      (!interface->is_output && (model == SpvExecutionModelGeometry ||
-                                                 model == SpvExecutionModelTessellationEvaluation));
-    SpInst *type = sp_pointee(module, variable);
-    if (per_vertex && !varying->is_patch_constant && type->op == SpvOpTypeArray) {
-        type = sp_definition(module, type->words[2]);
-        if (strchr(sp_name_of(module, varying->id, SP_WHOLE), '['))
-            refuse_array_in_vertex(interface, varying);
-    }
+    SpInst *type = sp_type_of_one_vertex(module, variable);
+    if (type != sp_pointee(module, variable) &&
+        strchr(sp_name_of(module, varying->id, SP_WHOLE), '['))
+        refuse_array_in_vertex(interface, varying);
     varying->size = varying->semantic_size = sp_count_locations(module, type);
     /* Direct3D gives a matrix an index for each row or for each column, as it is packed. */
     uint32_t across = type->op == SpvOpTypeMatrix ? sp_definition(module, type->words[2])->words[3]
@@ -181,13 +175,12 @@ static void list_built_in_outputs(SpInterface *interface, const SpEntryFields *f
 }
 
 bool sp_assign_marked_locations(SpModule *module, const SpSource *source,
-                                const SpCompileOptions *options, SpDiags *messages)
+                                const SpHlsl *hlsl, SpDiags *messages)
 {
     SpEntryFields fields = {0};
     sp_source_list_fields(source, sp_inst_string(module->entry_point, 3), &fields);
     for (int is_output = 0; is_output <= 1; is_output++) {
-        SpInterface interface = {module, sp_execution_model(module), is_output, {0}, messages,
-                                 options};
+        SpInterface interface = {module, sp_execution_model(module), is_output, {0}, messages, hlsl->options, hlsl->plan};
         list_varyings(&interface, &fields);
         if (is_output)
             list_built_in_outputs(&interface, &fields);

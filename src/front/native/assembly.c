@@ -8,6 +8,7 @@ typedef struct {
     GenList code;
     SpId file;      /* what lines refer to; 0 without them */
     uint32_t line;  /* the last one in this block, plus 1 */
+    const GenFrame *frame; /* likewise */
     GenBlock *head; /* the first of the blocks that have become the present one */
 } Writer;
 
@@ -24,6 +25,15 @@ static void add_line(Writer *writer, uint32_t position)
     writer->line = position + 1;
     gen_append(&writer->code,
                gen_make(writer->g, SpvOpLine, 0, false, 6, WORDS(writer->file, position, 0)));
+    if (writer->g->debug.set)
+        gen_append(&writer->code, gen_debug_line(writer->g, position));
+}
+
+static void add_place(Writer *writer, const GenInst *inst)
+{
+    if (inst->frame && inst->frame != writer->frame)
+        gen_append(&writer->code, gen_debug_scope(writer->g, writer->frame = inst->frame));
+    add_line(writer, inst->position);
 }
 
 static void add_live(Writer *writer, GenList list, bool has_lines)
@@ -33,7 +43,7 @@ static void add_live(Writer *writer, GenList list, bool has_lines)
         if (!((GenInst *)inst)->is_live)
             continue;
         if (has_lines)
-            add_line(writer, ((GenInst *)inst)->position);
+            add_place(writer, (GenInst *)inst);
         add(writer, (GenInst *)inst);
     }
 }
@@ -70,6 +80,8 @@ static void end_block(Writer *writer, const GenBlock *block, const GenBlock *suc
             gen_make(writer->g, SpvOpBranch, 0, false, 0, WORDS(successor->label->inst.result)));
         return;
     }
+    if (writer->g->debug.set)
+        add_place(writer, block->exit);
     if (block->merge)
         add(writer, block->merge);
     add(writer, block->exit);
@@ -92,7 +104,10 @@ static void add_blocks(Writer *writer)
             add(writer, block->label);
             writer->head = block;
             writer->line = 0;
+            writer->frame = NULL;
             add_live(writer, previous ? block->phis : writer->entry->locals, false);
+            if (!previous && writer->entry->frame)
+                gen_append(&writer->code, gen_debug_definition(g, writer->entry));
         }
         add_live(writer, block->body, true);
         previous = block;

@@ -51,6 +51,7 @@ static GenInst *allocate(Gen *g, SpvOp op, SpId type, bool has_result, size_t co
         g->module->ids.items[inst->result].definition = inst;
     }
     made->position = g->position;
+    made->frame = g->call.frame;
     return made;
 }
 

@@ -131,11 +131,14 @@ const GenValue *gen_inline(Gen *g, const HlslFunction *function, GenArgument *ar
     size_t cell_count = g->cells.count, has_self = function->self != NULL;
     const HlslType *type = function->result.type;
     uint32_t position = g->position;
-    g->call = (GenCall){.function = function, .is_entry = is_entry};
+    bool is_outermost = function == g->entry->function && is_entry;
+    g->call = (GenCall){.function = function,
+                        .is_entry = is_entry,
+                        .frame = is_outermost ? outer.frame : gen_debug_enter(g, function, outer.frame)};
     g->is_running[function->number] = true;
     const GenPlace *trace = g->is_traced && !is_entry ? open_trace(g, function) : NULL;
     /* Copies in and out are no assignments that the user wrote. */
-    g->position = g->is_traced ? 0 : position;
+    g->position = g->is_traced ? 0 : g->call.frame ? function->position : position;
     for (size_t i = 0; i < has_self + function->parameters.count; i++)
         pass(g, i < has_self ? function->self : function->parameters.items[i - has_self],
              &arguments[i]);
@@ -148,6 +151,7 @@ const GenValue *gen_inline(Gen *g, const HlslFunction *function, GenArgument *ar
     gen_close_target(g, exit);
 
     g->position = g->is_traced ? 0 : position;
+    g->call.frame = outer.frame;
     if (trace)
         gen_store(g, trace, gen_value(g, TYPE_BOOL, gen_number(g, TYPE_BOOL, 1)));
     const GenValue *result =

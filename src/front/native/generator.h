@@ -37,13 +37,20 @@ typedef struct GenValue GenValue;
 typedef struct GenVarying GenVarying;
 typedef SP_VEC(SpId) GenIds;
 
+/* One call, for the debugger. */
+typedef struct {
+    SpId scope, inlined_at;
+} GenFrame;
+
 typedef struct GenInst {
     SpInst inst;
     GenBlock *block; /* NULL for a global */
     const struct GenScope *scope;
+    const GenFrame *frame; /* NULL without debug information */
     uint32_t position;
     SpId same_as; /* of a phi or a label that turned out to be needless */
     bool is_live, is_precise, is_nonuniform;
+    bool is_debug_copy, needs_dead_code; /* see debug.c */
     bool is_kept;           /* a global that stays in the module although it is not live */
     const char *fault;      /* an error, if it is live */
     SpvCapability needs[2]; /* if it is live; 0 for none */
@@ -212,12 +219,14 @@ typedef struct {
     const GenPlace *result;
     bool is_entry, is_in_loop;
     SpId ran; /* as in SpTracedVariable */
+    const GenFrame *frame;
 } GenCall;
 
 typedef struct {
     const HlslFunction *function;
     SpvExecutionModel model;
     GenInst *start;
+    const GenFrame *frame;
     SpId id;
     GenList locals;
     SP_VEC(GenBlock *) blocks;
@@ -254,6 +263,11 @@ typedef struct {
     SpBindingRequests requests;
     uint32_t push_constants;
     GenInsts roots, precise, phis;
+    struct {
+        SpId set, source, unit, no_expression; /* all 0 without debug information */
+        SpMap known;
+        GenInsts remarks; /* the instructions that only a debugger needs */
+    } debug;
     SpId glsl, numeric_types[HLSL_SCALAR_COUNT][4][4];
 
     /* Where the walk stands. */
@@ -621,6 +635,20 @@ void gen_set_modes(Gen *g);
 const HlslAttribute *gen_demand_attribute(Gen *g, const char *name, const char *example);
 /* A variable that the entry point has once for each storage class and type. */
 const GenPlace *gen_payload(Gen *g, const HlslType *type, SpvStorageClass storage);
+
+/* debug.c. Without debug information the first four do nothing. */
+
+void gen_debug_begin(Gen *g);
+const GenFrame *gen_debug_enter(Gen *g, const HlslFunction *function, const GenFrame *caller);
+/* `value` may be NULL. */
+void gen_debug_declare(Gen *g, const HlslVariable *variable, const GenPlace *place,
+                       const GenValue *value);
+/* Before the cell changes. */
+void gen_debug_store(Gen *g, const GenPlace *cell, const GenValue *value);
+/* These are in no list yet. */
+GenInst *gen_debug_scope(Gen *g, const GenFrame *frame);
+GenInst *gen_debug_line(Gen *g, uint32_t position);
+GenInst *gen_debug_definition(Gen *g, const GenEntry *entry);
 
 /* liveness.c, requirements.c, assembly.c */
 

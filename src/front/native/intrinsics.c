@@ -64,8 +64,14 @@ static SpId derive(Gen *g, const GenIntrinsic *call)
 void gen_discard(Gen *g, const void *unused)
 {
     (void)unused;
-    if (gen_check_stage(g, "discard", SpvExecutionModelFragment, "pixel"))
+    if (!gen_check_stage(g, "discard", SpvExecutionModelFragment, "pixel"))
+        return;
+    if (!sp_discard_demotes(g->options) || g->is_traced) {
         gen_terminate(g, SpvOpKill, 0, NULL);
+    } else if (g->block) {
+        gen_effect(g, SpvOpDemoteToHelperInvocation, 0, 0, 0, NULL);
+        gen_need(g, 0, SpvCapabilityDemoteToHelperInvocation);
+    }
 }
 
 static void clip(Gen *g, const GenValue *value)

@@ -91,6 +91,37 @@ static void spread_precision(Gen *g)
     }
 }
 
+static bool is_reached(const GenInst *inst)
+{
+    for (const GenRegion *region = inst->block ? inst->block->region : NULL; region; region = region->parent)
+        if (!region->is_live)
+            return false;
+    return true;
+}
+
+/* Whether keeping it would add no variable, loop or requirement to the module. */
+static bool can_be_shown(Gen *g, GenInst *remark, unsigned depth)
+{
+    enum { MAX_DEPTH = 64 };
+    SpInst *inst = &remark->inst;
+    if (remark->is_live || remark->is_debug_copy)
+        return true;
+    bool can = !remark->needs_dead_code && depth < MAX_DEPTH && is_reached(remark) &&
+               inst->op != SpvOpVariable && inst->op != SpvOpPhi && !remark->fault &&
+               !remark->needs[0] && (inst->op < SpvOpSpecConstantTrue || inst->op > SpvOpSpecConstant);
+    for (uint32_t i = 1; can && i < inst->count; i++)
+        if (inst->is_id[i] && inst->words[i] != inst->result)
+            can = can_be_shown(g, gen_inst(g, gen_resolve(g, inst->words[i])), depth + 1);
+    remark->needs_dead_code = !can;
+    return can;
+}
+
+static void follow_all(Marker *marker)
+{
+    while (marker->waiting.count)
+        follow(marker, marker->waiting.items[--marker->waiting.count]);
+}
+
 void gen_find_live(Gen *g)
 {
     Marker marker = {.g = g};
@@ -99,7 +130,11 @@ void gen_find_live(Gen *g)
         mark_entry(&marker, *entry);
     SP_EACH (root, g->roots)
         mark(&marker, *root);
-    while (marker.waiting.count)
-        follow(&marker, marker.waiting.items[--marker.waiting.count]);
+    follow_all(&marker);
     spread_precision(g);
+    SP_EACH (remark, g->debug.remarks) {
+        if (can_be_shown(g, *remark, 0))
+            mark(&marker, *remark);
+        follow_all(&marker);
+    }
 }

@@ -1,12 +1,9 @@
 /* What an entry point's attributes say of its stage, as execution modes. */
 #include "front/native/generator.h"
 
-#include <strings.h>
+#include "front/declared.h"
 
-typedef struct {
-    const char *word;
-    SpvExecutionMode mode; /* 0 for none */
-} Choice;
+#include <strings.h>
 
 static const HlslAttribute *attribute_of(const Gen *g, const char *name)
 {
@@ -24,7 +21,7 @@ const HlslAttribute *gen_demand_attribute(Gen *g, const char *name, const char *
 }
 
 /* The choices end in a zeroed one. Gives that one after an error. */
-static const Choice *choose_mode(Gen *g, const char *name, const Choice *choices)
+static const SpModeWord *choose_mode(Gen *g, const char *name, const SpModeWord *choices)
 {
     const HlslAttribute *attribute =
         gen_demand_attribute(g, name, sp_arena_printf(g->arena, "\"%s\"", choices->word));
@@ -106,25 +103,16 @@ static void set_pixel_modes(Gen *g)
 
 static void set_tessellation_modes(Gen *g)
 {
-    static const Choice domains[] = {{"tri", SpvExecutionModeTriangles},
-                                     {"quad", SpvExecutionModeQuads},
-                                     {"isoline", SpvExecutionModeIsolines},
-                                     {0}};
-    static const Choice spacings[] = {{"integer", SpvExecutionModeSpacingEqual},
-                                      {"fractional_even", SpvExecutionModeSpacingFractionalEven},
-                                      {"fractional_odd", SpvExecutionModeSpacingFractionalOdd},
-                                      {0}};
-    static const Choice topologies[] = {{"triangle_cw", SpvExecutionModeVertexOrderCw},
-                                        {"triangle_ccw", SpvExecutionModeVertexOrderCcw},
-                                        {"point", SpvExecutionModePointMode},
-                                        {"line", 0},
-                                        {0}};
     gen_need(g, 0, SpvCapabilityTessellation);
-    choose_mode(g, "domain", domains);
-    if (g->entry->model == SpvExecutionModelTessellationEvaluation)
+    choose_mode(g, "domain", sp_tessellation_words[0]);
+    /* OpenGL takes these two from the domain shader, so that may repeat them. */
+    bool is_hull = g->entry->model == SpvExecutionModelTessellationControl;
+    if (is_hull || attribute_of(g, "partitioning"))
+        choose_mode(g, "partitioning", sp_tessellation_words[1]);
+    if (is_hull || attribute_of(g, "outputtopology"))
+        choose_mode(g, "outputtopology", sp_tessellation_words[2]);
+    if (!is_hull)
         return;
-    choose_mode(g, "partitioning", spacings);
-    choose_mode(g, "outputtopology", topologies);
     g->entry->output_vertices = demand_count(g, "outputcontrolpoints", 32);
     gen_mode(g, WORDS(SpvExecutionModeOutputVertices, g->entry->output_vertices));
 }
@@ -184,7 +172,7 @@ static void set_geometry_modes(Gen *g)
 
 static void set_mesh_modes(Gen *g)
 {
-    static const Choice topologies[] = {{"triangle", SpvExecutionModeOutputTrianglesEXT},
+    static const SpModeWord topologies[] = {{"triangle", SpvExecutionModeOutputTrianglesEXT},
                                         {"line", SpvExecutionModeOutputLinesEXT},
                                         {"point", SpvExecutionModeOutputPoints},
                                         {0}};

@@ -2,6 +2,7 @@
 #include "front/native/generator.h"
 
 #include "base/text.h"
+#include "front/declared.h"
 
 #include <strings.h>
 
@@ -89,7 +90,7 @@ static bool learns_something(Gen *g)
     return !g->is_traced && (g->has_new_plan || g->wants_constant);
 }
 
-static void settle_locations(Gen *g)
+static void settle_locations(Gen *g, const SpPlan *plan)
 {
     SP_EACH (entry, g->entries) {
         for (int is_output = 0; is_output < 2; is_output++) {
@@ -99,6 +100,7 @@ static void settle_locations(Gen *g)
             side->is_output = is_output;
             side->messages = &g->messages;
             side->options = g->options;
+            side->plan = plan;
             sp_settle_varyings(side);
         }
     }
@@ -110,6 +112,7 @@ static bool walk(Gen *g, const SpHlsl *hlsl)
     if (setjmp(g->give_up))
         return !learns_something(g);
     g->glsl = gen_import(g, "GLSL.std.450");
+    gen_debug_begin(g);
     if (g->plan->lifted_entry)
         gen_entry_point(g, g->plan->lifted_entry, SpvExecutionModelFragment);
     else if (g->is_library)
@@ -124,7 +127,7 @@ static bool walk(Gen *g, const SpHlsl *hlsl)
     gen_find_live(g);
     gen_assemble(g);
     if (!g->plan->lifted_entry)
-        settle_locations(g);
+        settle_locations(g, hlsl->plan);
     return true;
 }
 
@@ -151,7 +154,7 @@ static Gen *new_generator(const HlslProgram *program, const SpHlsl *hlsl, GenPla
 static SpModule *finish(Gen *g)
 {
     SpMap *maps[] = {&g->interned,  &g->types,     &g->computed,
-                     &g->summaries, &g->resources, &g->tables};
+                     &g->summaries, &g->resources, &g->tables, &g->debug.known};
     for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
         sp_map_free(maps[i]);
     SP_EACH (entry, g->entries)
@@ -208,6 +211,28 @@ static void free_plan(GenPlan *plan)
         sp_map_free(maps[i]);
 }
 
+/* DXC's numbering counts these too. An append or consume buffer always has its counter. */
+static void request_unused(const HlslProgram *program, const SpHlsl *hlsl,
+                           SpBindingRequests *requests)
+{
+    SpMap requested = {0};
+    SP_EACH (request, *requests)
+        sp_map_put(&requested, sp_key(request->position, request->order), 1);
+    SpDeclareds all = sp_list_declared(program, hlsl->entry);
+    SP_EACH (declared, all) {
+        HlslObjectKind kind = hlsl_innermost(declared->type)->object->kind;
+        SpBindingRequest both[] = {declared->request,
+                                   sp_counter_request(declared->variable, &declared->request)};
+        size_t count = declared->kind == SP_PUSH_CONSTANT                               ? 0
+                       : kind == OBJECT_APPEND_BUFFER || kind == OBJECT_CONSUME_BUFFER ? 2
+                                                                                        : 1;
+        for (size_t i = 0; i < count; i++)
+            if (!sp_map_get(&requested, sp_key(both[i].position, both[i].order)))
+                SP_PUSH(*requests, both[i]);
+    }
+    sp_map_free(&requested);
+}
+
 static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslation *translation,
                      SpDiags *messages)
 {
@@ -215,7 +240,10 @@ static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslati
     Gen *g = walk_until_planned(program, hlsl, &plan);
     copy_messages(messages, &g->messages);
     SP_EACH (request, g->requests)
-        SP_PUSH(translation->bindings, *request);
+        if (gen_inst(g, request->id)->inst.words[3] <= SpvStorageClassUniform)
+            SP_PUSH(translation->bindings, *request);
+    if (hlsl->options->numbers_as_dxc)
+        request_unused(program, hlsl, &translation->bindings);
     translation->legal = finish(g);
     if (hlsl->is_for_prover && !sp_diags_status(messages))
         write_for_prover(program, hlsl, &plan, translation, messages);

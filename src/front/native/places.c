@@ -293,6 +293,7 @@ void gen_store(Gen *g, const GenPlace *place, const GenValue *value)
 {
     switch (place->kind) {
     case PLACE_CELL:
+        gen_debug_store(g, place, value);
         g->cells.items[place->offset] = value;
         break;
     case PLACE_VALUE:

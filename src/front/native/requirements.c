@@ -41,6 +41,8 @@ static const struct {
      "SPV_NV_shader_subgroup_partitioned", 0},
     {SpvCapabilityFragmentShaderPixelInterlockEXT, SpvCapabilityFragmentShaderPixelInterlockEXT,
      "SPV_EXT_fragment_shader_interlock", 0},
+    {SpvCapabilityDemoteToHelperInvocation, SpvCapabilityDemoteToHelperInvocation,
+     "SPV_EXT_demote_to_helper_invocation", 0},
 };
 
 static bool needs_derivatives(SpvOp op)

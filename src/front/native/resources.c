@@ -1,7 +1,7 @@
 /* Textures, samplers and buffers. Each becomes a variable when it is first used. */
 #include "front/native/generator.h"
 
-enum { RESOURCE_HEAP = 1, SAMPLER_HEAP, COUNTER_HEAP };
+#include "front/declared.h"
 
 static const HlslObject *object_of(const GenResource *resource)
 {
@@ -30,30 +30,6 @@ static const GenValue *handle_of(Gen *g, GenResource *resource, const HlslType *
         g, (GenValue){.kind = VALUE_HANDLE, .type = type, .id = index, .resource = resource});
 }
 
-/* Vulkan has only one dimension of arrays. 0 if it is unbounded. */
-static uint32_t count_elements(const HlslType *type)
-{
-    return type->kind == TYPE_ARRAY ? type->length * count_elements(type->element) : 1;
-}
-
-static SpBindingRequest request_of(const HlslVariable *variable)
-{
-    const HlslAttribute *binding = hlsl_attribute(variable->attributes, "vk::binding");
-    const char *letters = "btsu", *letter = variable->register_.letter
-                                                ? strchr(letters, variable->register_.letter)
-                                                : NULL;
-    /* The loose uniforms come before all that is declared. */
-    bool is_first = variable->is_block && *variable->name == '$';
-    return (SpBindingRequest){
-        .position = is_first ? 0 : variable->position,
-        .has_binding = binding != NULL,
-        .has_register_number = letter != NULL,
-        .class_ = letter ? (SpRegisterClass)(letter - letters) : SP_REGISTER_B,
-        .number = binding ? (uint32_t)binding->numbers[0] : variable->register_.number,
-        .set = binding ? (uint32_t)binding->numbers[1] : variable->register_.space,
-        .may_alias = true};
-}
-
 /* The resources in a struct take the numbers from its own on. */
 static const GenValue *declare_part(Gen *g, const HlslVariable *variable, const HlslType *type,
                                     const char *name, SpBindingRequest *next)
@@ -61,7 +37,8 @@ static const GenValue *declare_part(Gen *g, const HlslVariable *variable, const 
     if (hlsl_innermost(type)->kind == TYPE_OBJECT) {
         GenResource *resource = new_resource(g, name, variable, type);
         resource->request = *next;
-        next->number += count_elements(type);
+        next->order += 2;
+        next->number += sp_count_descriptors(type);
         if (object_of(resource)->kind > OBJECT_ACCELERATION_STRUCTURE)
             gen_error(g, variable->position, "a '%s' cannot be a global, unless it is static",
                       object_of(resource)->name);
@@ -87,7 +64,7 @@ static const GenValue *declare_part(Gen *g, const HlslVariable *variable, const 
 
 const GenValue *gen_declare_resource(Gen *g, const HlslVariable *variable)
 {
-    SpBindingRequest request = request_of(variable);
+    SpBindingRequest request = sp_declared_request(variable);
     return declare_part(g, variable, variable->type, variable->name, &request);
 }
 
@@ -102,7 +79,7 @@ const GenValue *gen_heap_entry(Gen *g, const HlslType *type, SpId index)
                             NULL, gen_array_of(g, type, 0));
         heap->request = (SpBindingRequest){.position = g->position,
                                            .is_last = true,
-                                           .heap = is_sampler ? SAMPLER_HEAP : RESOURCE_HEAP};
+                                           .heap = is_sampler ? SP_SAMPLER_HEAP : SP_RESOURCE_HEAP};
         sp_map_put(&g->resources, key, (uintptr_t)heap);
     }
     return handle_of(g, heap, type, index);
@@ -211,7 +188,8 @@ static SpId block_type(Gen *g, GenResource *resource)
 static bool asks_for(const Gen *g, const GenResource *resource, uint64_t *slot)
 {
     const SpBindingRequest *request = &resource->request;
-    uint32_t shift = request->has_binding ? 0 : g->options->binding_shift[request->class_];
+    uint32_t shift =
+        request->has_binding ? 0 : sp_binding_shift(g->options, request->class_, request->set);
     *slot = (uint64_t)request->set << 32 | (request->number + shift);
     return (request->has_binding || request->has_register_number) &&
            resource->declaration->type->kind == TYPE_OBJECT;
@@ -252,7 +230,7 @@ SpId gen_opaque_type(Gen *g, const GenResource *resource)
 static SpId declare_variable(Gen *g, const GenResource *resource, SpId type, const char *name)
 {
     bool is_array = resource->type->kind == TYPE_ARRAY;
-    uint32_t count = count_elements(resource->type);
+    uint32_t count = sp_count_descriptors(resource->type);
     SpId variable = gen_variable(g, is_array ? gen_array_type(g, type, count, 0) : type,
                                  storage_of(resource), name);
     return gen_need(g, variable, count ? 0 : SpvCapabilityRuntimeDescriptorArray);
@@ -397,21 +375,15 @@ const GenPlace *gen_content(Gen *g, const GenValue *handle)
 static void declare_counter(Gen *g, GenResource *resource)
 {
     const char *name = sp_arena_printf(g->arena, "%s@count", resource->name);
-    const HlslAttribute *binding = attribute_of(resource, "vk::counter_binding");
     SpId block = gen_unique(g, SpvOpTypeStruct, 0, 0, WORDS(gen_type(g, TYPE_UINT)));
     gen_name(g, block, SP_WHOLE, name);
     gen_name(g, block, 0, "@count");
     gen_decorate(g, block, SP_WHOLE, WORDS(SpvDecorationBufferBlock));
     gen_decorate(g, block, 0, WORDS(SpvDecorationOffset, 0));
     resource->counter = declare_variable(g, resource, block, name);
-    GEN_PUSH(g, g->requests,
-             (SpBindingRequest){.id = resource->counter,
-                                .position = resource->request.position,
-                                .has_binding = binding != NULL,
-                                .number = binding ? (uint32_t)binding->numbers[0] : 0,
-                                .set = resource->request.set,
-                                .is_last = resource->request.is_last,
-                                .heap = resource->request.is_last ? COUNTER_HEAP : 0});
+    SpBindingRequest request = sp_counter_request(resource->declaration, &resource->request);
+    request.id = resource->counter;
+    GEN_PUSH(g, g->requests, request);
 }
 
 const GenPlace *gen_counter(Gen *g, const GenValue *handle)

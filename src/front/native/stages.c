@@ -267,7 +267,8 @@ void gen_entry_point(Gen *g, const HlslFunction *function, SpvExecutionModel mod
                         .start = gen_make(g, SpvOpFunction, gen_void(g), true, 1, WORDS(0, type))};
     entry->id = entry->start->inst.result;
     GEN_PUSH(g, g->entries, entry);
-    g->call = (GenCall){.function = function, .is_entry = true};
+    entry->frame = gen_debug_enter(g, function, NULL);
+    g->call = (GenCall){.function = function, .is_entry = true, .frame = entry->frame};
     gen_drop_cells(g, 0);
     gen_start(g, gen_new_block(g));
     GenScope *outer = gen_open_scope(g);

@@ -60,6 +60,7 @@ const GenPlace *gen_declare(Gen *g, const HlslVariable *variable, const GenValue
                  (SpTracedVariable){variable, g->call.function,
                                     place->kind == PLACE_POINTER ? place->index : 0, g->call.ran,
                                     g->call.is_in_loop});
+    gen_debug_declare(g, variable, place, value);
     g->variables[variable->number] = place;
     return place;
 }
