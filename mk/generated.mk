@@ -15,7 +15,7 @@ $(BUILD)/generated/commands.inc: always
 # The libraries' sizes count too: their version numbers miss patches, and most SPIRV-Cross releases.
 RESULT_SOURCES := $(shell mk/layers.sh up-to jobs)
 RESULT_ARCHIVES = $(wildcard $(foreach name,$(filter -lglslang -lMachine% -lSPIRV% -lspirv%,$(SP_LIBS)),\
-    $(shell $(CXX) -print-file-name=$(name:-l%=lib%.a))))
+    $(call library,$(name:-l%=%),$(LIBRARY_FOLDERS))))
 $(BUILD)/generated/version.h: always
 	@mkdir -p $(@D)
 	@printf '#define SP_VERSION "%s"\n#define SP_SOURCE_ID "%s"\n' $(VERSION) \

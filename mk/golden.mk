@@ -1,8 +1,7 @@
 # make golden    rewrites golden/ from the shipped families
 BUILD_PACKAGES += libmxml-dev libdtl-dev
 TEST_PACKAGES += patch
-# The archive, since each shared library slows every start.
-SP_LIBS += -l:libmxml.a
+SP_LIBS += $(call archive,mxml)
 
 .PHONY: golden run-golden
 golden:

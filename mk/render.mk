@@ -1,8 +1,7 @@
 # `render` needs only Vulkan's headers to build: it loads the library when it runs.
 BUILD_PACKAGES += libvulkan-dev libpng-dev zlib1g-dev libstb-dev fonts-dejavu-core
 TEST_PACKAGES += libvulkan1 netpbm mesa-vulkan-drivers vulkan-validationlayers
-# The archives, so that the other commands start no slower.
-PICTURE_LIBS ?= -l:libpng16.a -l:libz.a -l:libstb.a
+PICTURE_LIBS ?= $(call archive,png16) $(call archive,z) $(call archive,stb)
 SP_LIBS += $(PICTURE_LIBS) -ldl -lm
 
 # The contact sheet's font goes into the program.

@@ -2,8 +2,7 @@
 BUILD_PACKAGES += nettle-dev zlib1g-dev
 TEST_PACKAGES += chromium firefox-esr
 LINT_PACKAGES += node-typescript
-# The archives, so that the other commands start no slower.
-REPORT_LIBS ?= -l:libnettle.a -l:libz.a
+REPORT_LIBS ?= $(call archive,nettle) $(call archive,z)
 SP_LIBS += $(REPORT_LIBS)
 
 # The compiler's dependency files do not see .incbin.

@@ -176,7 +176,8 @@ static inline int sp_pk_shader_fits(const unsigned char *bytes, const unsigned c
 /* NULL if the pack has none. */
 static inline const unsigned char *sp_pk_extras(const unsigned char *bytes)
 {
-    return bytes && sp_pk_word(bytes + SP_PK_EXTRAS) ? bytes + sp_pk_word(bytes + SP_PK_EXTRAS) : NULL;
+    return bytes && sp_pk_word(bytes + SP_PK_EXTRAS) ? bytes + sp_pk_word(bytes + SP_PK_EXTRAS)
+                                                     : NULL;
 }
 
 static inline int sp_pk_extras_fit(const unsigned char *bytes, uint32_t size, uint64_t *room)
@@ -199,7 +200,8 @@ static inline int sp_pk_is_sound(const unsigned char *bytes, uint32_t size)
     uint64_t room = size, high = sp_pk_word(bytes + SP_PK_CHECKSUM + 4);
     int fits = size >= SP_PK_HEADER_SIZE && size % 4 == 0 &&
                sp_pk_checksum(bytes, size) == (high << 32 | sp_pk_word(bytes + SP_PK_CHECKSUM)) &&
-               sp_pk_span_fits(bytes, bytes + SP_PK_TARGET) && sp_pk_extras_fit(bytes, size, &room) &&
+               sp_pk_span_fits(bytes, bytes + SP_PK_TARGET) &&
+               sp_pk_extras_fit(bytes, size, &room) &&
                sp_pk_list_fits(bytes, shaders, SP_PK_SHADER_SIZE, &room);
     for (uint32_t i = 0; fits && i < sp_pk_count(shaders); i++)
         fits = sp_pk_shader_fits(bytes, sp_pk_item(bytes, shaders, i, SP_PK_SHADER_SIZE), &room);
@@ -385,8 +387,8 @@ static inline uint32_t sp_pack_value_index(const SpPack *pack, uint32_t shader, 
     return SP_PACK_NONE;
 }
 
-/* The merged layout, as JSON, of the pipeline of that name or of the shader of that name. NULL if the
- * pack has none for it. */
+/* The merged layout, as JSON, of the pipeline of that name or of the shader of that name. NULL if
+ * the pack has none for it. */
 static inline const char *sp_pack_layout(const SpPack *pack, const char *name)
 {
     const unsigned char *layouts = sp_pk_extras(pack->bytes);

@@ -6,11 +6,15 @@
 static void check_shader_name(SpCall *call, const SpSnapshot *before, const SpSnapshot *after,
                               const char *name)
 {
-    if (sp_snapshot_find(before, name) || sp_snapshot_find(after, name))
-        return;
+    SP_EACH (shader, before->shaders)
+        if (sp_os_matches(name, shader->name))
+            return;
     SpSuggestion near = {.wanted = name};
-    SP_EACH (shader, after->shaders)
+    SP_EACH (shader, after->shaders) {
+        if (sp_os_matches(name, shader->name))
+            return;
         sp_suggest(&near, shader->name);
+    }
     sp_call_error(call, "neither build has a shader '%s'%s", name,
                   sp_suggestion_text(call->arena, &near));
 }

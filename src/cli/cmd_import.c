@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "cli/print.h"
+#include "cli/shadermake_flags.h"
 #include "cli/source_flags.h"
 #include "import/import.h"
 
@@ -8,36 +9,15 @@
 
 enum { FROM_SHADERMAKE, FROM_UNITY };
 static const char *const tool_names[] = {"shadermake", "unity"};
-static const char *const layout_names[] = {"dx", "gl", "scalar"};
 
 static const SpFlag common_flags[] = {
     {"--from", .value = "TOOL", .help = "shadermake or unity"},
     {"--output", "-o", .value = "MANIFEST", .help = "the manifest to write"},
     {"--force", "-f", .help = "replace the manifest if it exists and differs"},
-    {"-D", .value = "NAME[=VALUE]", .help = "define a macro in every shader", .repeats = true},
-    {"-I", .value = "DIR", .help = "an include folder; for shadermake, relative to the config",
+    {"-D", "--define", .value = "NAME[=VALUE]", .help = "define a macro in every shader",
      .repeats = true},
-    {0},
-};
-
-/* Spelt as ShaderMake spells them, so that a build script's flags carry over. */
-static const SpFlag shadermake_flags[] = {
-    {"--bRegShift", .value = "N", .help = "shadermake: added to b registers (default: 300)"},
-    {"--tRegShift", .value = "N", .help = "shadermake: added to t registers (default: 200)"},
-    {"--sRegShift", .value = "N", .help = "shadermake: added to s registers (default: 100)"},
-    {"--uRegShift", .value = "N", .help = "shadermake: added to u registers (default: 400)"},
-    {"--noRegShifts", .help = "shadermake: add nothing"},
-    {"--sourceDir", .value = "DIR", .help = "shadermake: the sources, relative to the config"},
-    {"--outputExt", .value = "EXT", .help = "shadermake: of the blobs (default: .spirv)"},
-    {"--flatten", .help = "shadermake: leave the sources' folders out of the blobs' names"},
-    {"--matrixRowMajor", .help = "shadermake: pack matrices by rows"},
-    {"--ignoreConfigDir", .help = "shadermake: -I and --sourceDir start at the working folder"},
-    {"--WX", .help = "shadermake: fail on a warning"},
-    {"--shaderModel", .value = "M",
-     .help = "shadermake: the model; from 6_2, it turns 16-bit types on"},
-    {"--hlsl2021", .help = "shadermake: every source is HLSL 2021"},
-    {"--vulkanMemoryLayout", .value = "L", .help = "shadermake: of buffers: dx, gl or scalar"},
-    {"--vulkanVersion", .value = "V", .help = "shadermake: the Vulkan version to compile for"},
+    {"-I", "--include", .value = "DIR",
+     .help = "an include folder; for shadermake, relative to the config", .repeats = true},
     {0},
 };
 
@@ -76,31 +56,6 @@ static void read_defines(SpCall *call, SpImportOptions *options)
     SP_VEC_FREE(spelt);
 }
 
-static void read_shadermake_flags(SpCall *call, SpImportOptions *options)
-{
-    static const uint32_t default_shifts[SP_REGISTER_COUNT] = {300, 200, 100, 400};
-    for (size_t i = 0; i < SP_REGISTER_COUNT && !sp_flag(call, "--noRegShifts"); i++) {
-        const char *flag = shadermake_flags[i].name, *value = sp_flag(call, flag);
-        bool is_zero = value && strcmp(value, "0") == 0;
-        options->shifts[i] =
-            is_zero ? 0 : (uint32_t)sp_flag_count(call, flag, 1000000000, default_shifts[i]);
-    }
-    const char *extension = sp_flag(call, "--outputExt");
-    options->extension = extension ? extension : ".spirv";
-    options->source_dir = sp_flag(call, "--sourceDir");
-    options->flatten = sp_flag(call, "--flatten");
-    options->row_major = sp_flag(call, "--matrixRowMajor");
-    options->ignores_config_dir = sp_flag(call, "--ignoreConfigDir");
-    options->warnings_are_errors = sp_flag(call, "--WX");
-    options->is_hlsl_2021 = sp_flag(call, "--hlsl2021");
-    options->model = sp_flag(call, "--shaderModel");
-    options->buffer_layout = sp_flag(call, "--vulkanMemoryLayout");
-    if (options->buffer_layout)
-        sp_flag_choice(call, "--vulkanMemoryLayout", options->buffer_layout, layout_names,
-                       SP_COUNT_OF(layout_names));
-    options->vulkan_version = sp_flag(call, "--vulkanVersion");
-}
-
 /* The reader has the last word on values that came from the user's files. */
 static void write_manifest(SpCall *call, const char *path, const cJSON *manifest)
 {
@@ -134,9 +89,9 @@ static void run(SpCall *call)
         return;
     SpImportOptions options = {.file = call->operands.items[0],
                                .manifest_folder = sp_path_folder(call->arena, path)};
-    refuse_flags(call, tool == FROM_UNITY ? shadermake_flags : unity_flags, tool_names[!tool]);
+    refuse_flags(call, tool == FROM_UNITY ? sp_shadermake_flags : unity_flags, tool_names[!tool]);
     read_defines(call, &options);
-    read_shadermake_flags(call, &options);
+    sp_read_shadermake_flags(call, &options);
     options.mounts = sp_call_mounts(call, &options.mount_count);
     sp_flag_values(call, "-I", &options.include_dirs);
     sp_flag_values(call, "--pass", &options.passes);
@@ -148,8 +103,12 @@ static void run(SpCall *call)
             (tool == FROM_UNITY ? sp_import_unity : sp_import_shadermake)(&options, &call->diags);
     if (manifest)
         write_manifest(call, path, manifest);
+    if (call->manifest)
+        sp_advise_shadermake_build(call, path);
     cJSON_Delete(manifest);
     SP_VEC_FREE(options.include_dirs);
+    SP_VEC_FREE(options.dxc_arguments[0]);
+    SP_VEC_FREE(options.dxc_arguments[1]);
     SP_VEC_FREE(options.passes);
     SP_VEC_FREE(options.skipped);
 }
@@ -162,7 +121,7 @@ const SpCommand sp_command_import = {
                    "where they are. What cannot be carried over is a warning. Import again after "
                    "the config or the keywords change.",
     .operands = {"FILE"},
-    .flags = {common_flags, shadermake_flags, unity_flags, sp_json_flags},
+    .flags = {common_flags, sp_shadermake_flags, unity_flags, sp_json_flags},
     .examples = {{"Import a ShaderMake config",
                   "--from shadermake shaders.cfg -DSPIRV -I . -o shaders.json"},
                  {"Import one pass of a Unity shader",

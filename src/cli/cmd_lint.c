@@ -1,10 +1,11 @@
 #include "base/json.h"
 #include "cli/document.h"
 #include "cli/print.h"
-#include "lint/lint.h"
+#include "lint/baseline.h"
 
 typedef struct {
     uint64_t findings, excused, compiled;
+    SpBaselineCounts baseline;
 } Totals;
 
 static void record_findings(SpCall *call, Totals *totals)
@@ -62,6 +63,12 @@ static void print_totals(SpCall *call, size_t shader_count, Totals totals)
         sp_buf_puts(&text, "; compiled ");
         sp_add_quantity(&text, totals.compiled, "unstripped permutation");
     }
+    if (sp_flag(call, "--baseline")) {
+        sp_buf_printf(&text, "; %zu more in the baseline", totals.baseline.known);
+        if (totals.baseline.settled)
+            sp_buf_printf(&text, ", which has %zu that --update-baseline would drop",
+                          totals.baseline.settled);
+    }
     if (totals.excused) {
         sp_buf_puts(&text, "; --strict adds ");
         sp_buf_count(&text, totals.excused);
@@ -80,11 +87,22 @@ static void run(SpCall *call)
     SpLintOptions options = {sp_call_selection(call), sp_flag(call, "--strict"),
                              sp_flag(call, "--compile") ? &compiling : NULL};
     call->omits_reproduction = !options.compiling;
+    const char *baseline = sp_flag(call, "--baseline");
+    bool updates = sp_flag(call, "--update-baseline");
+    bool is_narrowed = options.selection.only || options.selection.define_count;
+    if (updates && (!baseline || is_narrowed))
+        sp_call_error(call,
+                      "--update-baseline needs --baseline, and all the permutations of a shader");
     const SpManifest *manifest = sp_call_manifest(call);
     SpLintSummary summary = {0};
     if (manifest)
         sp_lint(manifest, &options, &summary, &call->diags);
     Totals totals = {0};
+    if (baseline && !sp_call_failed(call)) {
+        totals.baseline = sp_apply_baseline(baseline, updates, manifest, &summary, &call->diags);
+        totals.baseline.settled *= !is_narrowed;
+        sp_json_add_count(call->json, "in_baseline", totals.baseline.known);
+    }
     record_findings(call, &totals);
     record_shaders(call, &summary, &totals);
     if (!sp_call_failed(call)) {
@@ -100,6 +118,8 @@ static const SpFlag flags[] = {
      .help = "also compile a few unstripped permutations that together hold every line"},
     {"--strict", .reproduces = true,
      .help = "also report what looks deliberate, such as branches for other platforms"},
+    {"--baseline", .value = "FILE", .help = "leave out the findings that FILE lists"},
+    {"--update-baseline", .help = "first write today's findings into that file"},
     {0},
 };
 
@@ -117,6 +137,7 @@ const SpCommand sp_command_lint = {
               sp_json_flags},
     .examples = {{"Look for faults in every permutation", "shaders.json"},
                  {"Also find errors in code that stripping hides", "shaders.json --compile"},
+                 {"Adopt it in an old tree", "shaders.json --baseline lint.json --update-baseline"},
                  {"Write a report for code scanning", "shaders.json --sarif lint.sarif"}},
     .run = run,
 };

@@ -135,7 +135,8 @@ static void run(SpCall *call)
 
 static const SpFlag flags[] = {
     {"--shader", .value = "NAME", .help = "the shader; not needed if there is only one"},
-    {"--target", .value = "TARGET", .help = "spirv (the default), glsl, msl, dxil, hlsl or reflection"},
+    {"--target", .value = "TARGET",
+     .help = "spirv (the default), glsl, msl, dxil, hlsl or reflection"},
     {"--pipeline", .value = "NAME",
      .help = "print the merged layout's path instead, for this pipeline or that of this shader"},
     {0},

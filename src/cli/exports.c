@@ -80,8 +80,8 @@ static bool add_pack(const Export *export, const Wishes *wishes, SpTarget target
     SpBuf frame = {0};
     sp_pack_compress(pack, &frame);
     if (!frame.size)
-        sp_diag(export->diags, SP_SETUP_ERROR, SP_NOWHERE, "too little memory to compress the %s pack",
-                sp_target_names[target]);
+        sp_diag(export->diags, SP_SETUP_ERROR, SP_NOWHERE,
+                "too little memory to compress the %s pack", sp_target_names[target]);
     bool is_added = frame.size && add_file(export, sp_target_names[target], ".pack.zst", &frame);
     sp_buf_free(&frame);
     return is_added;

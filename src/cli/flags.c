@@ -8,7 +8,8 @@
 #include <string.h>
 
 const SpFlag sp_selection_flags[] = {
-    {"--shader", .value = "NAME", .help = "work on this shader alone", .repeats = true},
+    {"--shader", .value = "NAME", .help = "work on this shader alone; * and ? match several",
+     .repeats = true},
     {"--only", .value = "CONDITION", .repeats = true,
      .help = "work on the permutations for which this #if expression holds"},
     {"--front-end", .value = "NAME", .reproduces = true,
@@ -26,6 +27,7 @@ const SpFlag sp_picking_flags[] = {
 const SpFlag sp_part_flags[] = {
     {"--sample", .value = "N", .help = "take N permutations of each shader, the same in every run"},
     {"--used", .value = "FILE", .help = "take the permutations in FILE, as 'list' prints them"},
+    {"--skip-stale", .help = "skip its lines that the manifest no longer has, with a warning"},
     {0},
 };
 
@@ -102,6 +104,7 @@ SpSelection sp_call_selection(SpCall *call)
         .shader_count = names.count,
         .only = join_conditions(call),
         .used_path = sp_flag(call, "--used"),
+        .skips_stale = sp_flag(call, "--skip-stale"),
         .sample = sp_flag_count(call, "--sample", 1000000, 0),
     };
     selection.defines = sp_call_defines(call, &selection.define_count);
@@ -147,8 +150,7 @@ static unsigned read_targets(SpCall *call, size_t known_count)
     SP_EACH (list, lists) {
         char *rest = sp_arena_strdup(call->arena, *list);
         for (const char *name; (name = strsep(&rest, ","));)
-            targets |=
-                1U << sp_flag_choice(call, "--target", name, sp_target_names, known_count);
+            targets |= 1U << sp_flag_choice(call, "--target", name, sp_target_names, known_count);
     }
     SP_VEC_FREE(lists);
     return targets;

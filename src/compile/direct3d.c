@@ -11,12 +11,12 @@ static const char **choose_registers(const HlslProgram *program, const Run *run,
     SpDeclareds list = sp_list_declared(program, run->job->entry);
     SP_EACH (declared, list) {
         const HlslVariable *variable = declared->variable;
-        const SpPlanEntry *entry = sp_plan_find(&run->plan, SP_PLAN_BINDING,
-                                                sp_plan_resource_key(declared->name, declared->kind));
+        const SpPlanEntry *entry = sp_plan_find(
+            &run->plan, SP_PLAN_BINDING, sp_plan_resource_key(declared->name, declared->kind));
         if (entry && !variable->register_.is_given && !declared->request.is_first &&
             declared->type == variable->type && variable->position <= token_count)
             added[variable->position] = sp_arena_printf(program->arena, " : register(%c%u)",
-                                                        "btsu"[declared->class_], entry->number);
+                                                        "btsu"[declared->class_], entry -> number);
     }
     return added;
 }
@@ -30,7 +30,8 @@ static void write_text(const char *text, const char *const *registers, const SpS
     SpMappedToken place = {0, 0};
     for (size_t position = 1, depth = 0; *text; position++) {
         size_t length = strcspn(text, "\n");
-        SpMappedToken own = map && position <= map->tokens.count ? map->tokens.items[position - 1] : place;
+        SpMappedToken own =
+            map && position <= map->tokens.count ? map->tokens.items[position - 1] : place;
         bool is_directive = *text == '#';
         if (own.line != place.line || own.file != place.file) {
             sp_buf_printf(out, "\n#line %u \"", own.line);

@@ -31,7 +31,7 @@ static bool translate(Run *run)
         .is_for_prover = job->artifacts >> SP_ARTIFACT_FACTS & 1,
     };
     SpFrontEnd *front_end = job->options.front_end_kind == SP_FRONT_NATIVE ? sp_native_front_end
-                            : job->options.front_end_kind == SP_FRONT_DXC ? sp_dxc_front_end
+                            : job->options.front_end_kind == SP_FRONT_DXC  ? sp_dxc_front_end
                             : *job->options.front_end                      ? sp_external_front_end
                                                                            : sp_glslang_front_end;
     return front_end(&hlsl, &run->translation, &run->result->messages);
@@ -57,8 +57,8 @@ static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
     if (passes == SP_NO_PASSES && (module = sp_module_read(&run->translation.module)))
         sp_drop_unused_variables(module);
     else if (passes == SP_LEGALISE_QUICK
-            ? sp_run_quick_passes(run, &run->translation.module, &run->binary, &run->reason)
-            : sp_optimise(&run->translation.module, passes, &run->binary, &run->reason))
+                 ? sp_run_quick_passes(run, &run->translation.module, &run->binary, &run->reason)
+                 : sp_optimise(&run->translation.module, passes, &run->binary, &run->reason))
         module = sp_module_read(&run->binary);
     if (module && check_resources_are_fixed(module, messages)) {
         if (run->translation.finish)
@@ -90,9 +90,10 @@ static bool optimise_further(Run *run, SpModule **module)
 static bool validate(Run *run, bool is_changed)
 {
     const SpCompileOptions *options = &run->job->options;
-    SpLayoutCheck layouts = options->buffer_layout == SP_LAYOUT_DX || options->buffer_layout == SP_LAYOUT_SCALAR
-                                ? SP_CHECK_SCALAR
-                                : SP_CHECK_RELAXED;
+    SpLayoutCheck layouts =
+        options->buffer_layout == SP_LAYOUT_DX || options->buffer_layout == SP_LAYOUT_SCALAR
+            ? SP_CHECK_SCALAR
+            : SP_CHECK_RELAXED;
     if (sp_is_from_dxc(run->module) && !is_changed)
         return true;
     return sp_validate(&run->binary, sp_is_from_dxc(run->module) ? SP_CHECK_NO_LAYOUT : layouts,
@@ -105,8 +106,9 @@ static bool fits_vulkan_version(Run *run)
     if (version == 10 && sp_uses_subgroups(run->module))
         sp_buf_puts(&run->reason, "wave intrinsics need a \"vulkan_version\" of 1.1");
     else if (minor > 3 && run->module->version > sp_spirv_version(version))
-        sp_buf_printf(&run->reason, "the front end wrote SPIR-V 1.%u; set \"vulkan_version\" to 1.%u",
-                      minor, minor < 6 ? 2 : 3);
+        sp_buf_printf(&run->reason,
+                      "the front end wrote SPIR-V 1.%u; set \"vulkan_version\" to 1.%u", minor,
+                      minor < 6 ? 2 : 3);
     else
         return true;
     return false;
@@ -148,14 +150,15 @@ static bool finish_module(Run *run, SpModule *module, bool is_changed)
 static bool try_passes(Run *run, SpPasses passes, SpDiags *messages)
 {
     sp_buf_truncate(&run->reason, 0);
-    bool is_changed = (!run->translation.legal && passes != SP_NO_PASSES) ||
-                      (run->job->options.optimize && run->job->options.front_end_kind != SP_FRONT_DXC);
+    bool is_changed =
+        (!run->translation.legal && passes != SP_NO_PASSES) ||
+        (run->job->options.optimize && run->job->options.front_end_kind != SP_FRONT_DXC);
     SpModule *module = run->translation.legal ?: optimise(run, passes, messages);
     run->translation.legal = NULL;
-    bool finished =
-        module &&
-        sp_assign_bindings(module, &run->translation.bindings, &run->job->options, &run->plan, messages) &&
-        optimise_further(run, &module) && finish_module(run, module, is_changed);
+    bool finished = module &&
+                    sp_assign_bindings(module, &run->translation.bindings, &run->job->options,
+                                       &run->plan, messages) &&
+                    optimise_further(run, &module) && finish_module(run, module, is_changed);
     sp_module_free(module);
     return finished;
 }

@@ -6,11 +6,11 @@
 
 /* Two versions of some permutations. */
 typedef struct {
-    const SpSnapshotShader *shader;        /* of the new side */
-    SpSet when;                            /* in its space */
+    const SpSnapshotShader *shader;               /* of the new side */
+    SpSet when;                                   /* in its space */
     const char *paths[2][SP_MODULE_TARGET_COUNT]; /* old, then new */
     const char *texts[2][SP_MODULE_TARGET_COUNT]; /* NULL where there is no file */
-    unsigned changed_targets;              /* a bit for each SpTarget; not 0 */
+    unsigned changed_targets;                     /* a bit for each SpTarget; not 0 */
 } SpChangedPair;
 
 typedef struct SpEditLog SpEditLog;

@@ -299,13 +299,15 @@ void sp_compare_sources(const SpManifest *before, const SpManifest *after,
                    diags};
     comparison->summary.arena = sp_arena_new();
     for (size_t i = 0; i < selection->shader_count; i++)
-        if (sp_manifest_find(before, selection->shaders[i]) ||
-            sp_manifest_shader(after, selection->shaders[i], diags))
-            compare_shader(&trees, selection->shaders[i]);
-    for (size_t i = 0; !selection->shader_count && i < after->shader_count; i++)
-        compare_shader(&trees, after->shaders[i].name);
-    for (size_t i = 0; !selection->shader_count && i < before->shader_count; i++)
-        if (!sp_manifest_find(after, before->shaders[i].name))
+        if (!sp_is_pattern(selection->shaders[i]) &&
+            !sp_manifest_find(before, selection->shaders[i]))
+            sp_manifest_shader(after, selection->shaders[i], diags);
+    for (size_t i = 0; i < after->shader_count; i++)
+        if (sp_selection_names(selection, after->shaders[i].name))
+            compare_shader(&trees, after->shaders[i].name);
+    for (size_t i = 0; i < before->shader_count; i++)
+        if (sp_selection_names(selection, before->shaders[i].name) &&
+            !sp_manifest_find(after, before->shaders[i].name))
             compare_shader(&trees, before->shaders[i].name);
     sp_sources_free(trees.sources[0]);
     sp_sources_free(trees.sources[1]);

@@ -205,7 +205,8 @@ static void report_faults(Build *build, SpFamily *family, bool is_second)
     sp_family_report(family, &family->faults, &build->faults);
     for (size_t i = end; i < build->faults.count; i++) {
         size_t earlier = first;
-        while (earlier < end && !is_same_fault(&build->faults.items[earlier], &build->faults.items[i]))
+        while (earlier < end &&
+               !is_same_fault(&build->faults.items[earlier], &build->faults.items[i]))
             earlier++;
         if (earlier == end)
             build->faults.items[kept++] = build->faults.items[i];
@@ -364,7 +365,8 @@ static void run_stages(Build *build, SpFamilies *families)
             return;
     }
     build->entries = list_unbuilt_shaders(build->manifest, build->arena);
-    build->index = (SpIndex){.shaders = build->entries, .shader_count = build->manifest->shader_count};
+    build->index =
+        (SpIndex){.shaders = build->entries, .shader_count = build->manifest->shader_count};
     sp_list_pipelines(build->manifest, &build->index, build->arena);
     build->is_in_pipeline = sp_find_pipeline_members(&build->index, build->arena);
     compile_shaders(build, families);

@@ -1,6 +1,6 @@
-/* The plan is made from the sources, and without "stable_bindings" it moves nothing in Vulkan. So the
- * modules themselves have the last word. Stages of one source may never be used together, so a clash
- * is only a warning, whatever "warnings_as_errors" says. */
+/* The plan is made from the sources, and without "stable_bindings" it moves nothing in Vulkan. So
+ * the modules themselves have the last word. Stages of one source may never be used together, so a
+ * clash is only a warning, whatever "warnings_as_errors" says. */
 #include "driver/usage.h"
 
 enum { MOST_WARNINGS = 3 };
@@ -37,7 +37,8 @@ static bool are_different(const SpUsed *a, const SpUsed *b)
 
 static void warn(Judge *judge, const SpUsed *earlier, const SpUsed *later)
 {
-    const SpShader *first = &judge->shaders[earlier->shader], *second = &judge->shaders[later->shader];
+    const SpShader *first = &judge->shaders[earlier->shader],
+                   *second = &judge->shaders[later->shader];
     SpDiags *diags = judge->diags;
     SpDiag *diag;
     if (earlier->in == SP_USED_FOR_TESSELLATION)

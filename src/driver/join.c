@@ -62,7 +62,8 @@ uint64_t sp_index_join(SpIndexShader *entry, const SpIndexShader *other, SpArena
                 continue;
             for (SpStoredKind kind = 0; kind < SP_STORED_KIND_COUNT; kind++)
                 if (sp_index_shader_has(other, kind))
-                    piece.module.files[kind] = other->modules[leaf - SP_LEAF_FIRST_MODULE].files[kind];
+                    piece.module.files[kind] =
+                        other->modules[leaf - SP_LEAF_FIRST_MODULE].files[kind];
             SP_PUSH(pieces, piece);
         }
     }

@@ -58,7 +58,8 @@ static void add_group(const Writer *writer, const SpUsed *first, const SpUsed *e
         size = used->size > size ? used->size : size;
     }
     for (const SpUsed *user = first, *next; user < end; user = next) {
-        for (next = user; next < end && next->shader == user->shader && !strcmp(next->name, user->name);)
+        for (next = user;
+             next < end && next->shader == user->shader && !strcmp(next->name, user->name);)
             next++;
         is_optional &= !add_user(writer, user, next, users);
     }
@@ -97,7 +98,8 @@ void sp_write_layout(SpUsage *usage, const SpIndex *index, const SpIndexPipeline
 {
     Writer writer = {usage, index};
     SpUseds all = sp_usage_of_pipeline(usage, index, pipeline);
-    cJSON *root = cJSON_CreateObject(), *bindings = cJSON_CreateArray(), *pushed = cJSON_CreateArray();
+    cJSON *root = cJSON_CreateObject(), *bindings = cJSON_CreateArray(),
+          *pushed = cJSON_CreateArray();
     uint64_t set_count = 0;
     bool has_conflict = false;
     for (size_t first = 0, end; first < all.count; first = end) {

@@ -48,8 +48,9 @@ static const SpShader *find_shader(const SpManifest *manifest, const char *name,
     return shader;
 }
 
+/* What the manifest lacks goes to `misses`, and a line that cannot be read to `diags`. */
 static bool parse_line(char *line, const SpManifest *manifest, SpArena *arena, SpListed *listed,
-                       SpDiags *diags)
+                       SpDiags *misses, SpDiags *diags)
 {
     SpDefine defines[SP_MAX_AXES];
     size_t count = 0;
@@ -67,17 +68,29 @@ static bool parse_line(char *line, const SpManifest *manifest, SpArena *arena, S
                 count < SP_MAX_AXES ? "a quote is left open" : "more values than there are axes");
         return false;
     }
-    const SpShader *shader = find_shader(manifest, name, listed->place, diags);
+    const SpShader *shader = find_shader(manifest, name, listed->place, misses);
     if (!shader)
         return false;
     SpChoice *point = SP_NEW(arena, SpChoice, shader->axis_count);
     listed->shader = shader;
     listed->point = point;
     return sp_point_from_defines(shader->axes, shader->axis_count, defines, count,
-                                 SP_OMITTED_IS_UNDEFINED, point, listed->place, diags);
+                                 SP_OMITTED_IS_UNDEFINED, point, listed->place, misses);
 }
 
-void sp_listing_read(const char *path, const SpManifest *manifest, SpArena *arena,
+/* One warning, however many there are. */
+static void warn_of_stale(const SpDiags *stale, size_t line_count, SpDiags *diags)
+{
+    if (!line_count)
+        return;
+    SpDiag *warning = sp_diag(diags, SP_WARNING, stale->items->place, "this line is skipped: %s",
+                              stale->items->message);
+    if (line_count > 1)
+        sp_diag_note(diags, warning, warning->place,
+                     "%zu lines in all are skipped, which the manifest no longer has", line_count);
+}
+
+void sp_listing_read(const char *path, bool skips_stale, const SpManifest *manifest, SpArena *arena,
                      SpListing *listing, SpDiags *diags)
 {
     SpBuf text = {0};
@@ -92,18 +105,25 @@ void sp_listing_read(const char *path, const SpManifest *manifest, SpArena *aren
         rest = text.data;
     for (char *at = rest; at && (at = strchr(at, '\r')); at++)
         *at = at[1] == '\n' ? ' ' : '\n';
-    size_t error_count = 0;
+    size_t error_count = 0, stale_count = 0;
+    SpDiags stale = {0};
     for (char *line; (line = strsep(&rest, "\n"));) {
         listed.place.line++;
         line += strspn(line, BLANKS);
         if (!*line || *line == '#')
             continue;
-        if (parse_line(line, manifest, arena, &listed, diags)) {
+        size_t earlier_count = diags->count;
+        if (parse_line(line, manifest, arena, &listed, skips_stale ? &stale : diags, diags)) {
             SP_PUSH(*listing, listed);
+        } else if (diags->count == earlier_count) {
+            stale_count++;
+            stale.count = 1;
         } else if (++error_count == MAX_ERRORS) {
             sp_diag(diags, SP_SETUP_ERROR, listed.place, "too many bad lines; the rest is unread");
             break;
         }
     }
+    warn_of_stale(&stale, stale_count, diags);
+    sp_diags_free(&stale);
     sp_buf_free(&text);
 }

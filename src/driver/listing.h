@@ -17,7 +17,7 @@ typedef SP_VEC(SpListed) SpListing;
 void sp_listing_add_word(SpBuf *out, const char *text);
 /* Appends the file's permutations, whose points live in the arena. Borrows `path`. A line that
  * names none is reported and left out. */
-void sp_listing_read(const char *path, const SpManifest *manifest, SpArena *arena,
+void sp_listing_read(const char *path, bool skips_stale, const SpManifest *manifest, SpArena *arena,
                      SpListing *listing, SpDiags *diags);
 
 #endif

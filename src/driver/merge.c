@@ -48,8 +48,8 @@ static bool is_same_shader(const SpIndexShader *a, const SpIndexShader *b)
 
 static bool is_same_build(const SpIndex *a, const SpIndex *b)
 {
-    bool is_same =
-        sp_hash_equal(a->shard.build, b->shard.build) && a->pipelines.count == b->pipelines.count && a->shader_count == b->shader_count;
+    bool is_same = sp_hash_equal(a->shard.build, b->shard.build) &&
+                   a->pipelines.count == b->pipelines.count && a->shader_count == b->shader_count;
     for (size_t i = 0; is_same && i < a->shader_count; i++)
         is_same = is_same_shader(&a->shaders[i], &b->shaders[i]);
     return is_same;
@@ -116,8 +116,7 @@ static SpSet unite_modules(Merge *merge, size_t shader_index, SpSpace *space, Sp
         for (size_t module = 0; module < shader->module_count; module++) {
             SpHash key = sp_hash(&shader->modules[module], sizeof(SpModuleFiles));
             if (!sp_map_get(&piece_by_module, key)) {
-                SP_PUSH(*pieces,
-                        (SpIndexPiece){shader->modules[module], SP_NONE});
+                SP_PUSH(*pieces, (SpIndexPiece){shader->modules[module], SP_NONE});
                 sp_map_put(&piece_by_module, key, pieces->count);
             }
             SpIndexPiece *piece = &pieces->items[sp_map_get(&piece_by_module, key) - 1];
@@ -195,8 +194,8 @@ static void write_merged(Merge *merge, SpOutput *output)
         entries[i] = merge_shader(merge, i);
         for (const Shard *shard = merge->shards; is_copied && shard < merge->shards + merge->count;
              shard++)
-            is_copied =
-                copy_files(merge, shard->folder, &shard->index->shaders[i], &shaders[i], is_in_pipeline[i], output);
+            is_copied = copy_files(merge, shard->folder, &shard->index->shaders[i], &shaders[i],
+                                   is_in_pipeline[i], output);
     }
     sp_links_finish(&merge->links, merge->diags);
     SpIndex index = {.is_complete = true, .shaders = entries, .shader_count = shader_count};

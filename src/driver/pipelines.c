@@ -1,7 +1,8 @@
 #include "driver/pipelines.h"
 
 /* One that the manifest does not name is called after the first shader of its last stage. */
-static SpIndexPipeline describe(const SpManifest *manifest, const SpPipeline *pipeline, SpArena *arena)
+static SpIndexPipeline describe(const SpManifest *manifest, const SpPipeline *pipeline,
+                                SpArena *arena)
 {
     size_t *members = SP_NEW(arena, size_t, pipeline->shaders.count);
     SpIndexPipeline entry = {pipeline->name, members, pipeline->shaders.count, .is_stable = true};
@@ -20,7 +21,8 @@ void sp_list_pipelines(const SpManifest *manifest, SpIndex *index, SpArena *aren
 {
     SP_EACH (item, manifest->pipelines) {
         SpIndexPipeline entry = describe(manifest, *item, arena);
-        if (entry.has_layout || (*item)->shaders.items[0]->stage != SP_LAST((*item)->shaders)->stage)
+        if (entry.has_layout ||
+            (*item)->shaders.items[0]->stage != SP_LAST((*item)->shaders)->stage)
             SP_ARENA_PUSH(arena, index->pipelines, entry);
     }
 }

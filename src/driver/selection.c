@@ -2,6 +2,7 @@
 
 #include "cond/point.h"
 #include "driver/listing.h"
+#include "os/os.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ typedef struct {
     SpListing listed; /* its lines of the `used` file */
     SpChoice *picked; /* or NULL */
     bool has_twin;
-    double bound;     /* no fewer than the permutations that it and the later ones select */
+    double bound; /* no fewer than the permutations that it and the later ones select */
 } Chosen;
 
 struct SpFamilies {
@@ -27,8 +28,8 @@ struct SpFamilies {
 void sp_note_requirements(const SpShader *shader, SpDiags *diags, SpDiag *diag)
 {
     if (shader->listed.count)
-        sp_diag_note(diags, diag, shader->listed_place, "'%s' has only the permutations listed here",
-                     shader->name);
+        sp_diag_note(diags, diag, shader->listed_place,
+                     "'%s' has only the permutations listed here", shader->name);
     for (size_t i = 0; i < shader->requirement_count; i++)
         sp_diag_note(diags, diag, shader->requirements[i].place, "'%s' requires %s", shader->name,
                      shader->requirements[i].text);
@@ -73,9 +74,18 @@ static const bool *flag_named(SpFamilies *families, const SpManifest *manifest, 
     const SpSelection *selection = families->selection;
     bool *is_named = SP_NEW(families->arena, bool, manifest->shader_count);
     for (size_t i = 0; i < selection->shader_count; i++) {
-        const SpShader *shader = sp_manifest_shader(manifest, selection->shaders[i], diags);
+        const char *name = selection->shaders[i];
+        const SpShader *shader =
+            sp_is_pattern(name) ? NULL : sp_manifest_shader(manifest, name, diags);
+        bool matches_any = !sp_is_pattern(name);
         if (shader)
             is_named[shader - manifest->shaders] = true;
+        for (size_t at = 0; sp_is_pattern(name) && at < manifest->shader_count; at++)
+            if (sp_os_matches(name, manifest->shaders[at].name))
+                matches_any = is_named[at] = true;
+        if (!matches_any)
+            sp_diag(diags, SP_SETUP_ERROR, (SpPlace){.file = manifest->path},
+                    "no shader matches '%s'", name);
     }
     return is_named;
 }
@@ -88,13 +98,15 @@ static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpD
     const SpShader *nearest = NULL;
     size_t most_known = 0;
     const bool *is_named = flag_named(families, manifest, diags);
+    bool is_by_name = selection->shader_count;
+    for (size_t i = 0; i < selection->shader_count; i++)
+        is_by_name &= !sp_is_pattern(selection->shaders[i]);
     for (size_t i = 0; i < manifest->shader_count; i++) {
         const SpShader *shader = &manifest->shaders[i];
         if ((selection->shader_count && !is_named[i]) ||
             !sp_shader_targets(manifest, shader, selection->targets))
             continue;
-        size_t known = selection->shader_count ? selection->define_count
-                                               : count_known_picks(selection, shader);
+        size_t known = is_by_name ? selection->define_count : count_known_picks(selection, shader);
         if (known == selection->define_count)
             choose(families, shader, diags);
         if (!nearest || known > most_known) {
@@ -112,7 +124,8 @@ static void choose_shaders(SpFamilies *families, const SpManifest *manifest, SpD
 static void read_used(SpFamilies *families, const SpManifest *manifest, SpDiags *diags)
 {
     SpListing listing = {0};
-    sp_listing_read(families->selection->used_path, manifest, families->arena, &listing, diags);
+    sp_listing_read(families->selection->used_path, families->selection->skips_stale, manifest,
+                    families->arena, &listing, diags);
     SpListing *by_shader = SP_NEW(families->arena, SpListing, manifest->shader_count);
     SP_EACH (listed, listing)
         SP_ARENA_PUSH(families->arena, by_shader[listed->shader - manifest->shaders], *listed);
@@ -131,7 +144,8 @@ static void add_twins(SpFamilies *families, const SpManifest *manifest)
     __typeof__(families->chosen) given = families->chosen;
     families->chosen = (__typeof__(given)){0};
     SP_EACH (chosen, given) {
-        unsigned targets = sp_shader_targets(manifest, chosen->shader, families->selection->targets);
+        unsigned targets =
+            sp_shader_targets(manifest, chosen->shader, families->selection->targets);
         chosen->has_twin = targets >> SP_TARGET_DXIL & 1 && targets != 1U << SP_TARGET_DXIL;
         if (targets != 1U << SP_TARGET_DXIL)
             SP_PUSH(families->chosen, *chosen);
@@ -161,7 +175,7 @@ static void add_up_bounds(SpFamilies *families)
 bool sp_selection_names(const SpSelection *selection, const char *shader)
 {
     for (size_t i = 0; i < selection->shader_count; i++)
-        if (!strcmp(selection->shaders[i], shader))
+        if (sp_os_matches(selection->shaders[i], shader))
             return true;
     return !selection->shader_count;
 }
@@ -180,7 +194,8 @@ SpFamilies *sp_families_open(const SpManifest *manifest, const SpSelection *sele
     if (selection->is_for_build)
         add_twins(families, manifest);
     add_up_bounds(families);
-    families->has_answered = diags->count > earlier_count;
+    for (size_t i = earlier_count; i < diags->count; i++)
+        families->has_answered |= diags->items[i].severity != SP_WARNING;
     if (sp_diags_status(diags) != SP_SETUP_ERROR)
         return families;
     sp_families_free(families);
@@ -206,17 +221,18 @@ static void narrow_to(SpFamilies *families, SpFamily *family, const SpListed *as
 {
     SpSet wanted = SP_NONE;
     SpDiag *refusal = NULL;
+    bool is_skipped = asked->place.file && families->selection->skips_stale;
     size_t invalid_count = 0;
     for (size_t i = 0; i < count; i++) {
         if (sp_set_contains(family->space, family->valid, asked[i].point))
             wanted = sp_or(family->space, wanted, sp_set_point(family->space, asked[i].point));
         else if (!invalid_count++)
-            refusal = sp_diag(diags, SP_SHADER_ERROR, asked[i].place,
+            refusal = sp_diag(diags, is_skipped ? SP_WARNING : SP_SHADER_ERROR, asked[i].place,
                               "no such permutation of '%s': it is not valid", family->shader->name);
     }
     if (refusal) {
         sp_note_requirements(family->shader, diags, refusal);
-        families->has_answered = true;
+        families->has_answered |= !is_skipped;
     }
     if (refusal && invalid_count > 1)
         sp_diag_note(diags, refusal, refusal->place, "the same goes for %zu more of its lines",

@@ -6,7 +6,7 @@
 
 /* Each field narrows what those before it leave. A zeroed one selects everything. */
 typedef struct {
-    const char *const *shaders; /* names; none means all */
+    const char *const *shaders; /* names or patterns; none means all */
     size_t shader_count;
     unsigned targets; /* keeps the shaders that are meant for one of these; 0 keeps all */
     /* With this, 0 keeps each for its own targets, and sp_direct3d_twin follows it for DXIL. */
@@ -16,10 +16,16 @@ typedef struct {
     const SpDefine *defines;
     size_t define_count;
     const char *used_path; /* a file as driver/listing.h reads it, or NULL */
+    bool skips_stale;      /* its lines that the manifest no longer has are warnings */
     uint64_t sample;       /* at most this many permutations of each shader; 0 for all */
 
     bool record_events; /* as in SpFamilyOptions */
 } SpSelection;
+
+static inline bool sp_is_pattern(const char *name)
+{
+    return strpbrk(name, "*?[");
+}
 
 /* Whether its list of names keeps that shader. */
 bool sp_selection_names(const SpSelection *selection, const char *shader);

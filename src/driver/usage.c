@@ -51,7 +51,8 @@ static void add_resource(SpArena *arena, const cJSON *resource, const char *stag
         in_gl.binding = number_at(unit, "binding");
         in_gl.kind = name_row(used.kind);
         if (sp_json_get(unit, "sampler"))
-            in_gl.name = sp_arena_printf(arena, "%s_%s", used.name, text_at(arena, unit, "sampler"));
+            in_gl.name =
+                sp_arena_printf(arena, "%s_%s", used.name, text_at(arena, unit, "sampler"));
         if (sp_json_get(unit, "binding"))
             SP_ARENA_PUSH(arena, *list, in_gl);
     }
@@ -71,12 +72,12 @@ void sp_usage_add(SpUsage *usage, SpHash hash, const SpBuf *reflection)
     for (const cJSON *resource = first_in(root, "resources"); resource; resource = resource->next)
         add_resource(arena, resource, stages, list);
     if (modes)
-        SP_ARENA_PUSH(arena, *list,
-                      (SpUsed){SP_USED_FOR_TESSELLATION, .kind = text_at(arena, modes, "domain"),
-                               .name = sp_arena_printf(arena, "%s, %s",
-                                                       text_at(arena, modes, "partitioning"),
-                                                       text_at(arena, modes, "topology")),
-                               .stages = ""});
+        SP_ARENA_PUSH(
+            arena, *list,
+            (SpUsed){SP_USED_FOR_TESSELLATION, .kind = text_at(arena, modes, "domain"),
+                     .name = sp_arena_printf(arena, "%s, %s", text_at(arena, modes, "partitioning"),
+                                             text_at(arena, modes, "topology")),
+                     .stages = ""});
     cJSON_Delete(root);
     sp_map_put(&usage->by_reflection, hash, (uintptr_t)list);
 }
@@ -161,8 +162,9 @@ void sp_usage_free(SpUsage *usage)
 {
     for (size_t i = 0; i < usage->by_shader.capacity; i++)
         if (usage->by_shader.slots[i].value)
-            sp_space_free(((SpShaderUsage *)sp_map_pointer(&usage->by_shader,
-                                                           usage->by_shader.slots[i].key))->space);
+            sp_space_free(
+                ((SpShaderUsage *)sp_map_pointer(&usage->by_shader, usage->by_shader.slots[i].key))
+                    ->space);
     sp_map_free(&usage->by_reflection);
     sp_map_free(&usage->by_shader);
     sp_arena_free(usage->arena);

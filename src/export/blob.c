@@ -113,9 +113,9 @@ static bool fill_blob(const SpShader *source, const SpIndex *all, size_t member,
          more = sp_set_next(space, built, point)) {
         size_t index = sp_table_find(&shader->table, point) - SP_LEAF_FIRST_MODULE;
         if (!modules[index].size)
-            is_sound = sp_folder_get(folder, blob->target,
-                                     shader->modules[index].files[blob->target], &modules[index],
-                                     arena, diags);
+            is_sound =
+                sp_folder_get(folder, blob->target, shader->modules[index].files[blob->target],
+                              &modules[index], arena, diags);
         spell_key(shader, point, &key);
         is_sound = is_sound && claim_key(blob, &key, all, member, source->place, diags);
         add_entry(&blob->bytes, &key, &modules[index]);
@@ -173,11 +173,13 @@ static int by_blob(const void *a, const void *b)
 
 /* ShaderMake is run once for each platform. Here DXIL takes the extension that it would get there,
  * unless it is built alone under one that the user chose. */
-static const char *name_blob(const SpShader *source, unsigned targets, SpTarget target, SpArena *arena)
+static const char *name_blob(const SpShader *source, unsigned targets, SpTarget target,
+                             SpArena *arena)
 {
     const char *name = source->blob ?: sp_arena_printf(arena, "%s.spirv", source->name);
     const char *extension = strrchr(sp_path_name(name), '.') ?: name + strlen(name);
-    if (target == SP_TARGET_SPIRV || (!(targets >> SP_TARGET_SPIRV & 1) && strcmp(extension, ".spirv") != 0))
+    if (target == SP_TARGET_SPIRV ||
+        (!(targets >> SP_TARGET_SPIRV & 1) && strcmp(extension, ".spirv") != 0))
         return name;
     return sp_arena_printf(arena, "%.*s.dxil", (int)(extension - name), name);
 }
@@ -194,12 +196,15 @@ void sp_blobs_add(const SpManifest *manifest, const SpIndex *index, const char *
         unsigned targets = index->shaders[i].targets;
         for (SpTarget target = 0; source && target < SP_TARGET_COUNT; target++)
             if (targets >> target & 1 && (target == SP_TARGET_SPIRV || target == SP_TARGET_DXIL))
-                SP_PUSH(members, (Member){name_blob(source, targets, target, arena), source, i, target});
+                SP_PUSH(members,
+                        (Member){name_blob(source, targets, target, arena), source, i, target});
     }
     SP_SORT(members, by_blob);
     for (size_t i = 0; is_sound && i < members.count;) {
         Blob blob = {members.items[i].blob, .target = members.items[i].target};
-        for (; is_sound && i < members.count && members.items[i].target == blob.target && strcmp(members.items[i].blob, blob.name) == 0; i++)
+        for (; is_sound && i < members.count && members.items[i].target == blob.target &&
+               strcmp(members.items[i].blob, blob.name) == 0;
+             i++)
             is_sound = fill_blob(members.items[i].source, index, members.items[i].number, folder,
                                  &blob, diags);
         if (is_sound && blob.bytes.size && forms & SP_BLOB_BINARY)

@@ -176,7 +176,8 @@ static bool add_layouts(Writer *writer, const SpIndex *index)
         add_text(writer, own + SP_PK_LAYOUT_TEXT, sp_buf_text(&writer->file));
         for (size_t i = 0; i < pipeline->shader_count; i++, of_shader += SP_PK_LAYOUT_SIZE) {
             memcpy(writer->pack->data + of_shader, writer->pack->data + own, SP_PK_LAYOUT_SIZE);
-            add_text(writer, of_shader + SP_PK_LAYOUT_NAME, index->shaders[pipeline->shaders[i]].name);
+            add_text(writer, of_shader + SP_PK_LAYOUT_NAME,
+                     index->shaders[pipeline->shaders[i]].name);
         }
         own += SP_PK_LAYOUT_SIZE;
     }
@@ -217,8 +218,8 @@ bool sp_pack_write(const SpIndex *index, const char *folder, SpTarget target, Sp
     return is_whole;
 }
 
-/* Modules of one family are much alike, so the window spans them all, up to what every reader of zstd
- * takes without being asked. */
+/* Modules of one family are much alike, so the window spans them all, up to what every reader of
+ * zstd takes without being asked. */
 void sp_pack_compress(const SpBuf *pack, SpBuf *frame)
 {
     enum { LEVEL = 19, WINDOW_LOG = 27 };

@@ -12,7 +12,7 @@ typedef struct {
     SpStage stage;
     const SpCompileOptions *options;
     const SpPlan *plan; /* may be NULL */
-    bool with_lines; /* the module gets an OpLine for each line */
+    bool with_lines;    /* the module gets an OpLine for each line */
     bool is_for_prover;
 } SpHlsl;
 
@@ -39,8 +39,7 @@ typedef struct SpTranslation {
  * their line. False after an error. */
 typedef bool SpFrontEnd(const SpHlsl *hlsl, SpTranslation *translation, SpDiags *messages);
 
-SpFrontEnd sp_native_front_end, sp_glslang_front_end, sp_external_front_end,
-    sp_dxc_front_end;
+SpFrontEnd sp_native_front_end, sp_glslang_front_end, sp_external_front_end, sp_dxc_front_end;
 /* `placed_text` is NULL, or the same with #line marks, for the debug information. */
 bool sp_compile_dxil(const SpHlsl *hlsl, const char *placed_text, SpBuf *dxil, SpDiags *messages);
 

@@ -7,14 +7,14 @@
 
 /* A number, or an array of them. */
 typedef struct {
-    const char *path;     /* "input.uv"; that of a result starts with '@' */
-    const char *written;  /* its semantic, or that of the struct around it; or "" */
+    const char *path;    /* "input.uv"; that of a result starts with '@' */
+    const char *written; /* its semantic, or that of the struct around it; or "" */
     SpSemantic semantic;
     const HlslType *type; /* for one vertex */
     uint32_t size;        /* in locations */
     uint32_t qualifiers, position;
     bool is_output, is_patch_constant, is_pinned;
-    bool is_built_in; /* by [[vk::builtin]] */
+    bool is_built_in;  /* by [[vk::builtin]] */
     uint32_t location; /* from [[vk::location]] */
     SpSet when;
 } HlslPort;

@@ -79,7 +79,7 @@ cJSON *sp_draft_shader(SpDraft *draft, const char *name, const char *source, con
         sp_json_add_string(shader, "entry", entry);
     sp_json_add_string(shader, "stage", sp_stage_names[stage]);
     /* Metal has no such stage, and a plain build should succeed. */
-    if (stage == SP_STAGE_GEOMETRY)
+    if (stage == SP_STAGE_GEOMETRY && !draft->options->target)
         sp_json_add(shader, "targets",
                     cJSON_CreateStringArray((const char *const[]){"spirv", "glsl"}, 2));
     return shader;

@@ -15,12 +15,15 @@ typedef struct {
     SpStrings include_dirs; /* for ShaderMake, relative to the config, as it takes them */
 
     /* ShaderMake */
-    const char *source_dir;     /* likewise; or NULL */
-    const char *extension;      /* of blobs, with its dot */
-    const char *vulkan_version; /* or NULL */
-    const char *model;          /* as in 6_5; or NULL */
+    const char *source_dir; /* likewise; or NULL */
+    const char *extension;  /* of blobs, with its dot */
+    const char *vulkan_version;
+    const char *model;          /* as in 6_5 */
+    const char *target;         /* the one that is built, or NULL */
+    const char *optimize;       /* as the manifest's key has it, or NULL */
+    SpStrings dxc_arguments[2]; /* for SPIR-V and for DXIL; an item may hold several words */
     const char *buffer_layout;  /* or NULL */
-    bool flatten, row_major, ignores_config_dir, warnings_are_errors, is_hlsl_2021;
+    bool flatten, row_major, ignores_config_dir, warnings_are_errors, is_hlsl_2021, debug;
     uint32_t shifts[SP_REGISTER_COUNT];
 
     /* Unity */

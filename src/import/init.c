@@ -114,6 +114,7 @@ static bool survey_axes(Draft *draft)
 static bool settle_language(Draft *draft)
 {
     const SpCompileOptions *options = &draft->shader.options;
+    draft->shader.options.front_end_kind = SP_FRONT_NATIVE;
     draft->shader.options.hlsl_version = HLSL_2021;
     if (!survey_axes(draft))
         return false;

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-static const char *const profiles[SP_STAGE_COUNT] = {"vs", "ps", "cs", "gs", "hs",
-                                                     "ds", "ms", "as", "lib"};
+/* ShaderMake shifts the registers of this many spaces. */
+enum { SHIFTED_SPACES = 8 };
+enum { LONGEST_READABLE_REQUIRE = 200 };
 
 typedef SP_VEC(const SpShaderMakeJob *) Group;
 typedef SP_VEC(SpAxis) Axes;
@@ -93,6 +94,19 @@ static bool collect_axes(SpDraft *draft, const Group *group, Axes *axes)
     return !problem;
 }
 
+static cJSON *list_permutations(const Group *group)
+{
+    cJSON *list = cJSON_CreateArray();
+    SP_EACH (job, *group) {
+        cJSON *holder = cJSON_CreateObject();
+        sp_draft_defines(holder, (*job)->defines, (*job)->define_count);
+        sp_json_add(list, NULL,
+                    cJSON_DetachItemFromObject(holder, "defines") ?: cJSON_CreateObject());
+        cJSON_Delete(holder);
+    }
+    return list;
+}
+
 static void add_requirement(SpDraft *draft, const Group *group, const Axes *axes, cJSON *shader)
 {
     SpSpace *space = sp_draft_space(draft, axes->items, axes->count);
@@ -108,8 +122,15 @@ static void add_requirement(SpDraft *draft, const Group *group, const Axes *axes
         listed = sp_or(space, listed, sp_set_point(space, point));
     }
     const char *condition = sp_draft_condition(draft, space, listed, group->items[0]->place);
-    if (condition)
+    cJSON *list = list_permutations(group);
+    char *spelt = cJSON_PrintUnformatted(list);
+    if (condition && strlen(condition) > LONGEST_READABLE_REQUIRE &&
+        strlen(condition) > strlen(spelt))
+        sp_json_add(shader, "permutations", cJSON_Duplicate(list, true));
+    else if (condition)
         sp_json_add_string(shader, "require", condition);
+    cJSON_free(spelt);
+    cJSON_Delete(list);
     sp_space_free(space);
 }
 
@@ -130,8 +151,6 @@ static bool has_16_bit_types(const char *model)
 static void add_model(SpDraft *draft, const SpShaderMakeJob *job, cJSON *shader)
 {
     const char *shared = draft->options->model, *model = job->model ?: shared;
-    if (!model)
-        return;
     size_t major = strcspn(model, "_");
     const SpDefine macros[] = {{"__SHADER_TARGET_MAJOR", sp_arena_copy(draft->arena, model, major)},
                                {"__SHADER_TARGET_MINOR", model + major + 1}};
@@ -139,7 +158,7 @@ static void add_model(SpDraft *draft, const SpShaderMakeJob *job, cJSON *shader)
         sp_draft_defines(shader, macros, SP_COUNT_OF(macros));
     else if (job->model)
         sp_json_add_string(shader, "shader_model", model);
-    if (has_16_bit_types(model) != (shared && has_16_bit_types(shared)))
+    if (has_16_bit_types(model) != has_16_bit_types(shared))
         sp_json_add(shader, "native_16_bit_types", cJSON_CreateBool(has_16_bit_types(model)));
     SP_LAST(draft->has_fixed_half) = true;
 }
@@ -157,6 +176,40 @@ static void add_shared_model(SpDraft *draft, const char *model)
         sp_json_add(draft->root, "native_16_bit_types", cJSON_CreateTrue());
 }
 
+/* DXC sees only preprocessed text, so a macro or a folder among its options would be lost. */
+static void add_words(SpDraft *draft, const char *text, SpPlace place, cJSON *list)
+{
+    SpStrings words = sp_shadermake_words(draft->arena, text);
+    SP_EACH (word, words) {
+        if (sp_starts_with(*word, "-D") || sp_starts_with(*word, "-I"))
+            sp_diag(draft->diags, SP_WARNING, place,
+                    "'%s' among the compiler's options does not reach the preprocessor; give it "
+                    "to import, or on the line, as a flag of its own",
+                    *word);
+        sp_json_add_string(list, NULL, *word);
+    }
+    SP_VEC_FREE(words);
+}
+
+/* `job` is NULL for the top of the manifest. A shader's list replaces that one, and so repeats it.
+ */
+static void add_dxc_arguments(SpDraft *draft, const SpShaderMakeJob *job, cJSON *object)
+{
+    static const char *const keys[] = {"spirv", "dxil"};
+    cJSON *lists = NULL;
+    for (size_t i = 0; i < SP_COUNT_OF(keys); i++) {
+        const SpStrings *shared = &draft->options->dxc_arguments[i];
+        if (job ? !*job->dxc_arguments[i] : !shared->count)
+            continue;
+        lists = lists ?: sp_json_add_object(object, "dxc_arguments");
+        cJSON *list = sp_json_add(lists, keys[i], cJSON_CreateArray());
+        SP_EACH (text, *shared)
+            add_words(draft, *text, SP_NOWHERE, list);
+        if (job)
+            add_words(draft, job->dxc_arguments[i], job->place, list);
+    }
+}
+
 static void add_settings(SpDraft *draft)
 {
     static const char *const register_names[SP_REGISTER_COUNT] = {"b", "t", "s", "u"};
@@ -168,15 +221,22 @@ static void add_settings(SpDraft *draft)
     cJSON *bindings = sp_json_add_object(draft->root, "bindings");
     for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
         sp_json_add_integer(bindings, register_names[i], options->shifts[i]);
+    sp_json_add_integer(bindings, "spaces", SHIFTED_SPACES);
+    sp_json_add_string(bindings, "unnumbered", "dxc");
 
-    if (options->model)
-        add_shared_model(draft, options->model);
+    add_shared_model(draft, options->model);
+    add_dxc_arguments(draft, NULL, draft->root);
+    if (options->target)
+        sp_json_add(draft->root, "targets", cJSON_CreateStringArray(&options->target, 1));
+    if (options->optimize)
+        sp_json_add_string(draft->root, "optimize", options->optimize);
+    if (options->debug)
+        sp_json_add(draft->root, "debug", cJSON_CreateTrue());
     if (options->row_major)
         sp_json_add_string(draft->root, "matrix_packing", "row_major");
     if (options->warnings_are_errors)
         sp_json_add(draft->root, "warnings_as_errors", cJSON_CreateTrue());
-    if (options->vulkan_version)
-        sp_json_add_string(draft->root, "vulkan_version", options->vulkan_version);
+    sp_json_add_string(draft->root, "vulkan_version", options->vulkan_version);
     if (options->buffer_layout)
         sp_json_add_string(draft->root, "buffer_layout", options->buffer_layout);
 }
@@ -185,9 +245,9 @@ static void add_settings(SpDraft *draft)
 static SpStage find_stage(SpDraft *draft, const SpShaderMakeJob *job)
 {
     const char *vulkan = draft->options->vulkan_version;
-    bool is_old_vulkan = vulkan && (!strcmp(vulkan, "1.0") || !strcmp(vulkan, "1.1"));
+    bool is_old_vulkan = !strcmp(vulkan, "1.0") || !strcmp(vulkan, "1.1");
     SpStage stage = 0;
-    while (stage < SP_STAGE_COUNT && strcmp(profiles[stage], job->profile) != 0)
+    while (stage < SP_STAGE_COUNT && strcmp(sp_stage_profiles[stage], job->profile) != 0)
         stage++;
     if (stage < (is_old_vulkan ? SP_FIRST_NATIVE_STAGE : SP_STAGE_COUNT))
         return stage;
@@ -213,6 +273,7 @@ static void add_shader(SpDraft *draft, const Group *group, const char *source_di
         sp_json_add_string(shader, "blob",
                            sp_arena_printf(draft->arena, "%s%s", base, draft->options->extension));
         add_model(draft, first, shader);
+        add_dxc_arguments(draft, first, shader);
         sp_draft_axes(shader, axes.items, axes.count);
         add_requirement(draft, group, &axes, shader);
     }
@@ -224,9 +285,14 @@ static void add_shaders(SpDraft *draft, const SpShaderMakeJobs *jobs, const char
     SP_VEC(Group) groups = {0};
     SpMap by_key = {0};
     SP_EACH (job, *jobs) {
-        const char *fields[] = {job->source, job->profile,
-                                job->entry,  job->folder ? job->folder : "",
-                                job->suffix, job->model ? job->model : ""};
+        const char *fields[] = {job->source,
+                                job->profile,
+                                job->entry,
+                                job->folder ? job->folder : "",
+                                job->suffix,
+                                job->model ? job->model : "",
+                                job->dxc_arguments[0],
+                                job->dxc_arguments[1]};
         SpHash key = {0};
         for (size_t i = 0; i < SP_COUNT_OF(fields); i++)
             key = sp_hash_field(key, "field", fields[i], strlen(fields[i]));

@@ -47,8 +47,7 @@ static void fail(Reader *reader, const char *problem, const char *word)
     reader->failed = true;
 }
 
-/* Splits at spaces outside double quotes, and drops the quotes. */
-static SpStrings split_words(SpArena *arena, const char *line)
+SpStrings sp_shadermake_words(SpArena *arena, const char *line)
 {
     SpStrings words = {0};
     char *word = SP_NEW(arena, char, strlen(line) + 1), *end = word;
@@ -104,8 +103,9 @@ bool sp_shadermake_is_model(const char *text)
 static void read_job(Reader *reader, const char *line)
 {
     SpArena *arena = reader->draft->arena;
-    SpStrings words = split_words(arena, line);
-    const char *given[OPTION_COUNT] = {[ENTRY] = "main", [SUFFIX] = ""};
+    SpStrings words = sp_shadermake_words(arena, line);
+    const char *given[OPTION_COUNT] = {
+        [ENTRY] = "main", [SUFFIX] = "", [FOR_DXIL] = "", [FOR_SPIRV] = ""};
     SP_VEC(SpDefine) defines = {0};
     for (size_t i = 1; i < words.count && !reader->failed; i++) {
         const char *word = words.items[i], *value = NULL;
@@ -119,6 +119,9 @@ static void read_job(Reader *reader, const char *line)
             fail(reader, "a value must follow", word);
         else if (option == DEFINE)
             SP_PUSH(defines, read_define(reader, value ? value : words.items[++i]));
+        else if (option >= FOR_DXIL)
+            given[option] =
+                sp_arena_printf(arena, "%s %s", given[option], value ? value : words.items[++i]);
         else
             given[option] = value ? value : words.items[++i];
     }
@@ -126,18 +129,24 @@ static void read_job(Reader *reader, const char *line)
         fail(reader, "the line has no profile (-T)", "");
     if (!reader->failed && given[MODEL] && !sp_shadermake_is_model(given[MODEL]))
         fail(reader, "-m takes a model such as 6_5, not", given[MODEL]);
-    if (given[FOR_SPIRV] && reader->warned_line != reader->place.line) {
+    if (*given[FOR_SPIRV] && reader->warned_line != reader->place.line) {
         sp_diag(reader->draft->diags, SP_WARNING, reader->place,
-                "these options are for DXC, and are not carried over: %s", given[FOR_SPIRV]);
+                "these options are for DXC, and count only with \"front_end\": \"dxc\":%s",
+                given[FOR_SPIRV]);
         reader->warned_line = reader->place.line;
     }
     if (!reader->failed && words.count)
-        SP_PUSH(
-            *reader->jobs,
-            (SpShaderMakeJob){reader->place, words.items[0], given[PROFILE], given[ENTRY],
-                              given[OUTPUT], given[SUFFIX], given[MODEL],
-                              sp_arena_copy(arena, defines.items, defines.count * sizeof(SpDefine)),
-                              defines.count});
+        SP_PUSH(*reader->jobs, (SpShaderMakeJob){reader->place,
+                                                 words.items[0],
+                                                 given[PROFILE],
+                                                 given[ENTRY],
+                                                 given[OUTPUT],
+                                                 given[SUFFIX],
+                                                 given[MODEL],
+                                                 {given[FOR_SPIRV], given[FOR_DXIL]},
+                                                 sp_arena_copy(arena, defines.items,
+                                                               defines.count * sizeof(SpDefine)),
+                                                 defines.count});
     SP_VEC_FREE(defines);
     SP_VEC_FREE(words);
 }

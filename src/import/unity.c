@@ -47,6 +47,7 @@ static SpShader shader_of(const Importer *importer, const Pass *pass, SpStage st
                        .paste = SP_PASTE_FXC,
                        .defines = defines->items,
                        .define_count = defines->count};
+    shader.options.front_end_kind = SP_FRONT_NATIVE;
     shader.options.hlsl_version = 2021;
     sp_predefine_macros(&shader, importer->draft.arena);
     return shader;

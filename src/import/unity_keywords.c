@@ -11,16 +11,16 @@ enum { ALL_STAGES = (1 << SP_FIRST_NATIVE_STAGE) - 1, MOST_SETS = SP_MAX_AXES };
 static const char *const stage_words[SP_FIRST_NATIVE_STAGE] = {"vertex",   "fragment", "",
                                                                "geometry", "hull",     "domain"};
 
-/* Those whose keywords exclude one another. Unity's manual gives the others no combinations. */
+/* Those that are sets of keywords. Unity's manual gives the others no combinations. */
 static const struct {
-    const char *name, *keywords;
+    const char *name, *keywords, *second_set;
 } shortcuts[] = {
-    {"_fog", "_ FOG_LINEAR FOG_EXP FOG_EXP2"},
-    {"_instancing", "_ INSTANCING_ON"},
-    {"_particles", "_ SOFTPARTICLES_ON"},
-    {"_shadowcaster", "SHADOWS_DEPTH SHADOWS_CUBE"},
-    {"_shadowcollector", "_ SHADOWS_SPLIT_SPHERES SHADOWS_SINGLE_CASCADE"},
-    {"_fwdadd", "POINT DIRECTIONAL SPOT POINT_COOKIE DIRECTIONAL_COOKIE"},
+    {"_fog", "_ FOG_LINEAR FOG_EXP FOG_EXP2", ""},
+    {"_instancing", "_ INSTANCING_ON", ""},
+    {"_particles", "_ SOFTPARTICLES_ON", ""},
+    {"_shadowcaster", "SHADOWS_DEPTH SHADOWS_CUBE", ""},
+    {"_shadowcollector", "_ SHADOWS_SPLIT_SPHERES", "_ SHADOWS_SINGLE_CASCADE"},
+    {"_fwdadd", "POINT DIRECTIONAL SPOT POINT_COOKIE DIRECTIONAL_COOKIE", ""},
 };
 
 bool sp_strings_hold(const SpStrings *strings, const char *text)
@@ -87,6 +87,7 @@ static void read_set(SpUnityProgram *program, const char *name, const char *suff
         if (strcmp(suffix, shortcuts[i].name) != 0)
             continue;
         add_set(program, shortcuts[i].keywords, ALL_STAGES, false, place);
+        add_set(program, shortcuts[i].second_set, ALL_STAGES, false, place);
         program->is_instanced |= strcmp(suffix, "_instancing") == 0;
         if (*rest)
             sp_diag(program->draft->diags, SP_WARNING, place,

@@ -89,8 +89,7 @@ bool sp_job_decode(const SpBuf *bytes, SpJob *job)
     job->artifacts = (unsigned)get_number(&reader);
     get_bytes(&reader, &job->options, sizeof job->options);
     return !reader.is_damaged && !reader.left &&
-           stage < (sp_has_dxc_language(&job->options) ? SP_STAGE_COUNT
-                                                                   : SP_FIRST_NATIVE_STAGE) &&
+           stage < (sp_has_dxc_language(&job->options) ? SP_STAGE_COUNT : SP_FIRST_NATIVE_STAGE) &&
            job->artifacts < 1U << SP_ARTIFACT_COUNT && sp_options_are_valid(job->options);
 }
 

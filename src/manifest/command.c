@@ -82,10 +82,10 @@ void sp_read_dxc_arguments(SpField field, SpShader *shader)
 {
     /* The rest is for the program's path. */
     enum { MAX_SIZE = SP_FRONT_END_SIZE / 2 };
-    static const char *const keys[] = {"spirv", "dxil", NULL};
-    SP_FIELD_RECORD(field, keys);
-    for (size_t i = 0; keys[i]; i++) {
-        SpFields list = sp_field_strings(sp_field(field, keys[i]), MAX_SIZE);
+    static const char *const list_keys[] = {"spirv", "dxil", NULL};
+    SP_FIELD_RECORD(field, list_keys);
+    for (size_t i = 0; list_keys[i]; i++) {
+        SpFields list = sp_field_strings(sp_field(field, list_keys[i]), MAX_SIZE);
         size_t size = 0;
         if (list.items)
             shader->dxc_arguments[i] = (SpStrings){0};
@@ -95,7 +95,8 @@ void sp_read_dxc_arguments(SpField field, SpShader *shader)
             SP_ARENA_PUSH(field.reader->arena, shader->dxc_arguments[i], argument);
         }
         if (size > MAX_SIZE)
-            sp_field_error(sp_field(field, keys[i]), "the list is longer than %d bytes", MAX_SIZE);
+            sp_field_error(sp_field(field, list_keys[i]), "the list is longer than %d bytes",
+                           MAX_SIZE);
     }
 }
 

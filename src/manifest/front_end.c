@@ -22,8 +22,8 @@ static const SpDefine stage_macros[SP_STAGE_COUNT] = {
 
 /* The release is the one whose language the native front end follows. */
 static const SpDefine compiler_macros[] = {
-    {"__hlsl_dx_compiler", "1"},      {"__DXC_VERSION_MAJOR", "1"},   {"__DXC_VERSION_MINOR", "9"},
-    {"__DXC_VERSION_RELEASE", "0"},   {"__DXC_VERSION_COMMITS", "0"},
+    {"__hlsl_dx_compiler", "1"},    {"__DXC_VERSION_MAJOR", "1"},   {"__DXC_VERSION_MINOR", "9"},
+    {"__DXC_VERSION_RELEASE", "0"}, {"__DXC_VERSION_COMMITS", "0"},
 };
 
 /* The shader's own key, or else the one at the top. */

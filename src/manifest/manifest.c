@@ -9,8 +9,8 @@
 #define MANIFEST_VERSION 1
 #define MAX_MANIFEST_BYTES ((size_t)16 << 20)
 
-static const char *const top_keys[] = {"version", "shaders", "include_dirs", "mounts", "defines",
-                                       "$schema", "axis_groups", NULL};
+static const char *const top_keys[] = {"version", "shaders", "include_dirs", "mounts",
+                                       "defines", "$schema", "axis_groups",  NULL};
 
 /* The keys of a newer version would only bring misleading errors. */
 static bool check_version_is_known(SpField top)

@@ -52,7 +52,7 @@ typedef struct {
 
 /* Shaders that are used together. Several of one stage are alternatives. */
 typedef struct {
-    const char *name;                         /* NULL unless "pipelines" lists it */
+    const char *name;                        /* NULL unless "pipelines" lists it */
     SP_VEC(const struct SpShader *) shaders; /* in the order of their stages */
 } SpPipeline;
 typedef SP_VEC(const SpPipeline *) SpPipelines;
@@ -85,7 +85,7 @@ typedef struct SpShader {
     size_t define_count;
     const SpDefine *predefined; /* by the front end; none is also a define or an axis macro */
     size_t predefined_count;
-    SpStrings dropped_defines;        /* those given as null */
+    SpStrings dropped_defines;       /* those given as null */
     SP_VEC(const SpChoice *) listed; /* if there are any, no other permutation is valid */
     SpPlace listed_place;
     const SpCondition *requirements;
@@ -121,7 +121,7 @@ typedef struct {
     size_t shader_count;
     SpPipelines pipelines;
     unsigned named_targets; /* those that some "targets" list has */
-    SpMap shader_by_name; /* 1 + an index; a manifest that was not loaded may leave it empty */
+    SpMap shader_by_name;   /* 1 + an index; a manifest that was not loaded may leave it empty */
 } SpManifest;
 
 /* NULL after setup errors. The caller frees the result. */

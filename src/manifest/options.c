@@ -230,8 +230,8 @@ static void read_bindings(SpField field, SpCompileOptions *options)
         return;
     options->shifted_spaces = (uint32_t)sp_field_integer(
         sp_field(field, "spaces"), 1, SP_MAX_SHIFTED_SPACES, options->shifted_spaces);
-    options->numbers_as_dxc = (uint32_t)sp_field_choice(sp_field(field, "unnumbered"), rules,
-                                                        SP_COUNT_OF(rules), options->numbers_as_dxc);
+    options->numbers_as_dxc = (uint32_t)sp_field_choice(
+        sp_field(field, "unnumbered"), rules, SP_COUNT_OF(rules), options->numbers_as_dxc);
     for (size_t i = 0; i < SP_REGISTER_COUNT; i++)
         shifts[i] = (uint32_t)sp_field_integer(sp_field(field, register_keys[i]), 0,
                                                MAX_BINDING_SHIFT, shifts[i]);

@@ -77,7 +77,7 @@ typedef struct {
     uint32_t binding_shift[SP_REGISTER_COUNT];
     uint32_t shifted_spaces; /* the shifts apply below this space; 0: in all */
     uint32_t numbers_as_dxc; /* 1: what has no register counts from 0, used or not */
-    uint32_t optimize;                                      /* an SpOptimize */
+    uint32_t optimize;       /* an SpOptimize */
     uint32_t debug, warnings_as_errors, row_major, for_ios; /* each 0 or 1 */
     uint32_t vulkan_version, msl_version;                   /* 12 is 1.2 */
     uint32_t glsl_version;                                  /* 450; plus SP_GLSL_ES for GLSL ES */

@@ -51,10 +51,10 @@ static Defines read_entry(SpField field)
 static size_t find_value(const SpDefine *values, size_t count, SpDefine wanted)
 {
     size_t i = 0;
-    while (i < count && (values[i].macro && wanted.macro
-                             ? strcmp(values[i].macro, wanted.macro) != 0 ||
-                                   !sp_values_equal(values[i].text, wanted.text)
-                             : values[i].macro != wanted.macro))
+    while (i < count &&
+           (values[i].macro && wanted.macro ? strcmp(values[i].macro, wanted.macro) != 0 ||
+                                                  !sp_values_equal(values[i].text, wanted.text)
+                                            : values[i].macro != wanted.macro))
         i++;
     return i;
 }

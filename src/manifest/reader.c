@@ -22,9 +22,9 @@ SP_PRINTF(3, 0)
 static void report(SpField field, SpPlace place, const char *format, va_list arguments)
 {
     SpReader *reader = field.reader;
-    const char *text = sp_arena_printf(reader->scratch, "%s%s%s", field.path,
-                                       *field.path ? ": " : "",
-                                       sp_arena_vprintf(reader->scratch, format, arguments));
+    const char *text =
+        sp_arena_printf(reader->scratch, "%s%s%s", field.path, *field.path ? ": " : "",
+                        sp_arena_vprintf(reader->scratch, format, arguments));
     /* Several shaders may read one key. */
     SP_EACH (earlier, *reader->diags)
         if (reader->error_count && earlier->place.line == place.line &&

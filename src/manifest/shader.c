@@ -6,9 +6,9 @@
 #define MAX_NAME_LENGTH 128
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-static const char *const shader_keys[] = {"name", "source",  "entry",   "stage",
-                                          "axes", "defines", "require", "vertex",
-                                          "pass", "prelude", "blob", "entries", "permutations", NULL};
+static const char *const shader_keys[] = {"name",    "source",  "entry",        "stage", "axes",
+                                          "defines", "require", "vertex",       "pass",  "prelude",
+                                          "blob",    "entries", "permutations", NULL};
 
 /* One shader of an object in the list. */
 typedef struct {

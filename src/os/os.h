@@ -41,6 +41,9 @@ static inline bool sp_os_is_same(SpOsStatus a, SpOsStatus b)
 /* A path that reads as empty, and takes all that is written. */
 extern const char sp_os_null_device[];
 
+/* With *, ? and [...], as a shell has them. */
+bool sp_os_matches(const char *pattern, const char *text);
+
 /* Absolute, and without links. */
 char *sp_os_real_path(const char *path);
 /* A static path that leads to the running program. */

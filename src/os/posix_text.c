@@ -1,6 +1,7 @@
 /* The widths of characters, which the C library knows only in a UTF-8 locale. */
 #include "os/os.h"
 
+#include <fnmatch.h>
 #include <locale.h>
 #include <string.h>
 #include <wchar.h>
@@ -21,4 +22,9 @@ size_t sp_os_text_columns(const char *text)
     if (utf8)
         freelocale(utf8);
     return columns;
+}
+
+bool sp_os_matches(const char *pattern, const char *text)
+{
+    return fnmatch(pattern, text, 0) == 0;
 }

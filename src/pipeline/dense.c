@@ -1,5 +1,5 @@
-/* "dense_locations": each semantic has one location in all the stages and permutations, as low as it
- * can be. Two that no module has on one side share a location. Numbers here count components. */
+/* "dense_locations": each semantic has one location in all the stages and permutations, as low as
+ * it can be. Two that no module has on one side share a location. Numbers here count components. */
 #include "pipeline/seats.h"
 
 /* Vulkan promises 64 components between any two stages. */
@@ -57,9 +57,9 @@ static Run *new_run(Placer *placer, const Mention *mention)
 {
     const SpSurveyedValue *value = mention->value;
     Run *run = SP_NEW(placer->circle->arena, Run, 1);
-    *run = (Run){sp_seat_new(placer->circle, 0, 0), value->semantic.name, value->is_patch_constant,
-                 .first = value->semantic.index,     .manner = value->manner,
-                 .order = mention->order};
+    *run =
+        (Run){sp_seat_new(placer->circle, 0, 0), value->semantic.name,    value->is_patch_constant,
+              .first = value->semantic.index,    .manner = value->manner, .order = mention->order};
     sp_map_put(&placer->run_by_seat, sp_key((uintptr_t)run->seat, 0), (uintptr_t)run);
     SP_PUSH(placer->runs, run);
     return run;
@@ -161,8 +161,8 @@ static uint32_t place_runs(Placer *placer, Attempt attempt)
         Run *run = *item;
         run->seat->is_placed = run->is_pinned;
         run->seat->size = attempt == PACKED && run->components < COMPONENTS
-                               ? run->components
-                               : (run->end - run->first) * COMPONENTS;
+                              ? run->components
+                              : (run->end - run->first) * COMPONENTS;
     }
     SP_EACH (item, placer->runs) {
         SpSeat *seat = (*item)->seat;
@@ -173,7 +173,8 @@ static uint32_t place_runs(Placer *placer, Attempt attempt)
     return end;
 }
 
-/* GLSL has components from 4.40 on. SPIRV-Cross does not carry them through Metal's tessellation. */
+/* GLSL has components from 4.40 on. SPIRV-Cross does not carry them through Metal's tessellation.
+ */
 static bool may_pack(const SpCircle *circle)
 {
     SP_EACH (member, circle->members) {
@@ -212,8 +213,9 @@ void sp_plan_locations(SpCircle *circle)
     SP_EACH (mention, placer.mentions) {
         const Run *run = mention->run;
         uint32_t number = run->seat->number, first = mention->value->semantic.index;
-        for (uint32_t i = first; !run->is_pinned && i - first < mention->value->size &&
-                                 i - first < SP_PINNED_LOCATIONS; i++)
+        for (uint32_t i = first;
+             !run->is_pinned && i - first < mention->value->size && i - first < SP_PINNED_LOCATIONS;
+             i++)
             SP_PUSH(*mention->member->plan,
                     (SpPlanEntry){SP_PLAN_LOCATION, number / COMPONENTS + i - run->first, 1,
                                   number % COMPONENTS,

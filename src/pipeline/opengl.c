@@ -24,9 +24,9 @@ static SpResource *bind_resources(SpPlanned planned, SpArena *arena)
             const SpPlanEntry *entry =
                 sp_plan_find(planned.plan, SP_PLAN_BINDING,
                              sp_plan_resource_key(found->resource.name, found->resource.kind));
-            uint32_t shift = sp_binding_shift(&survey->shader->options,
-                                              is_numbered ? request->class_ : found->resource.class_,
-                                              request->set);
+            uint32_t shift = sp_binding_shift(
+                &survey->shader->options, is_numbered ? request->class_ : found->resource.class_,
+                request->set);
             uint32_t binding = request->has_binding ? request->number
                                : is_numbered        ? request->number + shift
                                : entry              ? entry->number
@@ -56,8 +56,8 @@ static Units number_units(SpPlanned planned, SpArena *arena)
         SpHash key = sp_key(sp_surveyed_slot_key(found), 0);
         if (found->row < SP_METAL_BUFFER && !sp_map_get(&seen, key))
             SP_PUSH(slots, (SpSlot){&bound[found->resource - all],
-                                    found->sampler ? &bound[found->sampler - all] : NULL, found->row,
-                                    .id = (SpId)(found - survey->slots.items)});
+                                    found->sampler ? &bound[found->sampler - all] : NULL,
+                                    found->row, .id = (SpId)(found - survey->slots.items)});
         sp_map_put(&seen, key, 1);
     }
     sp_bind_slots(&slots, &survey->shader->options, planned.plan);
@@ -168,13 +168,14 @@ void sp_plan_opengl(SpPlanned own, const SpPlanned *feeders, size_t feeder_count
             SP_PUSH(earlier, *unit);
         SP_VEC_FREE(theirs);
     }
-    bool has_moved = has_bindings && !shader->has_stable_bindings && move_clashing(&units, &earlier);
+    bool has_moved =
+        has_bindings && !shader->has_stable_bindings && move_clashing(&units, &earlier);
     SP_EACH (unit, units) {
         const SpSurveyedResource *found = unit->found->resource;
         if (has_moved && unit->registers.low)
-            SP_PUSH(*added, (SpPlanEntry){SP_PLAN_SLOT, unit->slot.index,
-                                          sp_slot_size(unit->slot.resource), unit->slot.row,
-                                          sp_surveyed_slot_key(unit->found)});
+            SP_PUSH(*added,
+                    (SpPlanEntry){SP_PLAN_SLOT, unit->slot.index, sp_slot_size(unit->slot.resource),
+                                  unit->slot.row, sp_surveyed_slot_key(unit->found)});
         if (found->block && needs_own_name(&units, &earlier, found->block, has_bindings))
             SP_PUSH(*added, (SpPlanEntry){SP_PLAN_OWN_BLOCK_NAME,
                                           .key = sp_plan_resource_key(found->resource.name,

@@ -1,7 +1,7 @@
 #include "pipeline/planner.h"
 
-#include "pipeline/seats.h"
 #include "pipeline/opengl.h"
+#include "pipeline/seats.h"
 
 typedef enum { BINDINGS, LOCATIONS } Topic;
 
@@ -111,8 +111,8 @@ static Entries gather(SpPlanner *planner, const SpShader *start, Topic topic)
     Entries found = {0};
     SpMap groups = {0};
     admit(planner, start, topic, &found);
-    for (size_t i = 0; i < manifest->shader_count && topic == LOCATIONS &&
-                       (i || has_loose_stage(manifest)); i++)
+    for (size_t i = 0;
+         i < manifest->shader_count && topic == LOCATIONS && (i || has_loose_stage(manifest)); i++)
         admit(planner, &manifest->shaders[i], topic, &found);
     for (size_t next = 0; next < found.count; next++) {
         const SpShader *shader = found.items[next]->shader;
@@ -163,9 +163,9 @@ static Entries list_partners(SpPlanner *planner, const SpShader *shader, SpStage
     SP_EACH (pipeline, shader->pipelines) {
         SP_EACH (other, (*pipeline)->shaders) {
             SpHash key = sp_key((uintptr_t)*other, 0);
-            if (sp_map_get(&seen, key) || !(stage == SP_STAGE_COUNT
-                                                ? sp_stage_precedes((*other)->stage, shader->stage)
-                                                : (*other)->stage == stage))
+            if (sp_map_get(&seen, key) ||
+                !(stage == SP_STAGE_COUNT ? sp_stage_precedes((*other)->stage, shader->stage)
+                                          : (*other)->stage == stage))
                 continue;
             sp_map_put(&seen, key, 1);
             SP_PUSH(found, entry_of(planner, *other));
@@ -180,7 +180,8 @@ static bool feeds(const SpSurvey *writer, const SpSurvey *reader)
     SP_EACH (read, reader->values) {
         bool is_written = read->is_output;
         SP_EACH (written, writer->values)
-            is_written |= written->is_output && !strcmp(written->semantic.name, read->semantic.name) &&
+            is_written |= written->is_output &&
+                          !strcmp(written->semantic.name, read->semantic.name) &&
                           read->semantic.index - written->semantic.index < written->size;
         if (!is_written)
             return false;
@@ -219,11 +220,13 @@ static void plan_vertex(SpPlanner *planner, Entry *entry)
     SP_VEC_FREE(hulls);
 }
 
-/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree. */
+/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree.
+ */
 static void plan_interpolation(SpPlanner *planner, Entry *entry)
 {
     uint32_t version = entry->shader->options.glsl_version;
-    if ((version >= 430 && version < SP_GLSL_ES) || !sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
+    if ((version >= 430 && version < SP_GLSL_ES) ||
+        !sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
         return;
     Entries readers = list_partners(planner, entry->shader, SP_STAGE_PIXEL);
     SP_EACH (reader, readers) {
@@ -232,8 +235,8 @@ static void plan_interpolation(SpPlanner *planner, Entry *entry)
             for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++)
                 SP_PUSH(entry->plan,
                         (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation,
-                                      .key = sp_plan_location_key(value->semantic.name,
-                                                                  value->semantic.index + i, false)});
+                                      .key = sp_plan_location_key(
+                                          value->semantic.name, value->semantic.index + i, false)});
     }
     SP_VEC_FREE(readers);
 }

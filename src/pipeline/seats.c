@@ -7,8 +7,7 @@ SpSeat *sp_seat_new(SpCircle *circle, uint64_t row, uint32_t size)
     return seat;
 }
 
-void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part,
-                   bool is_output)
+void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part, bool is_output)
 {
     SP_ARENA_PUSH(circle->arena, member->holdings, (SpHolding){seat, part, is_output});
     if (!seat->holders.count || SP_LAST(seat->holders) != member)

@@ -47,8 +47,7 @@ typedef enum {
 } SpReach;
 
 SpSeat *sp_seat_new(SpCircle *circle, uint64_t row, uint32_t size);
-void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part,
-                   bool is_output);
+void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part, bool is_output);
 /* The placed seats that it meets, in the order of their numbers. The caller frees the list. */
 SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpReach reach);
 /* The lowest number from `start` on that overlaps none of those. */

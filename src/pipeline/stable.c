@@ -9,7 +9,7 @@ enum { MAX_RESERVED = 1 << 16 };
 typedef struct Shared {
     const SpSurveyedResource *first;
     const SpShader *shader; /* that declares `first` */
-    SpSeat *binding;       /* the number that the source gives it somewhere, or one of ours */
+    SpSeat *binding;        /* the number that the source gives it somewhere, or one of ours */
     struct Shared *namesake;
 } Shared;
 
@@ -83,9 +83,10 @@ static void seat_as_asked(Binder *binder, SpMember *member, const SpSurveyedReso
 {
     const SpShader *shader = member->survey->shader;
     const SpBindingRequest *request = &found->request;
-    uint32_t number =
-        request->number + (request->has_binding ? 0 : shift_of(shader, request->class_, request->set));
-    SpSeat *seat = sp_seat_new(binder->circle, row_of(shader, found), count_reserved(shader, found));
+    uint32_t number = request->number +
+                      (request->has_binding ? 0 : shift_of(shader, request->class_, request->set));
+    SpSeat *seat =
+        sp_seat_new(binder->circle, row_of(shader, found), count_reserved(shader, found));
     Shared *shared = share(binder, member, found);
     sp_seat_place(seat, number);
     sp_seat_hold(binder->circle, seat, member, found->part, false);
@@ -180,9 +181,11 @@ static int compare_slots(const void *left, const void *right)
 {
     const Slot *a = left, *b = right;
     SpResource resources[] = {as_bound(a->resource), as_bound(b->resource),
-                              as_bound(a->sampler ?: a->resource), as_bound(b->sampler ?: b->resource)};
-    return sp_compare_slots(&(SpSlot){resources, a->sampler ? resources + 2 : NULL, .row = a->row},
-                            &(SpSlot){resources + 1, b->sampler ? resources + 3 : NULL, .row = b->row})
+                              as_bound(a->sampler ?: a->resource),
+                              as_bound(b->sampler ?: b->resource)};
+    return sp_compare_slots(
+               &(SpSlot){resources, a->sampler ? resources + 2 : NULL, .row = a->row},
+               &(SpSlot){resources + 1, b->sampler ? resources + 3 : NULL, .row = b->row})
                ?: (a->order > b->order) - (a->order < b->order);
 }
 
@@ -216,7 +219,7 @@ static void plan_slots(Binder *binder)
     SP_EACH (member, circle->members)
         SP_EACH (found, (*member)->survey->slots)
             sp_seat_hold(circle, seat_slot(binder, *member, found), *member, found->resource->part,
-                          false);
+                         false);
     SP_SORT(binder->slots, compare_slots);
     for (int as_register = 1; as_register >= 0; as_register--)
         SP_EACH (slot, binder->slots)

@@ -47,7 +47,8 @@ static SpHash hash_members(Surveyor *s, const HlslType *type)
         SP_EACH (item, record->fields) {
             const HlslVariable *field = *item;
             SpHash inner = hash_members(s, field->type);
-            inner.low += field->offset + ((uint64_t)(field->qualifiers & QUALIFIER_ROW_MAJOR) << 32);
+            inner.low +=
+                field->offset + ((uint64_t)(field->qualifiers & QUALIFIER_ROW_MAJOR) << 32);
             *known = sp_hash_field(*known, field->name, &inner, sizeof inner);
         }
         sp_map_put(&s->seen, key, (uintptr_t)known);
@@ -60,15 +61,15 @@ static SpSurveyedResource describe(Surveyor *s, const SpDeclared *declared)
     const HlslVariable *variable = declared->variable;
     const HlslType *element = hlsl_innermost(declared->type)->element;
     bool is_buffer = declared->kind == SP_UNIFORM_BUFFER || declared->kind == SP_STORAGE_BUFFER;
-    SpSurveyedResource found = {
-        .resource = {.name = sp_arena_strdup(s->arena, declared->name),
-                     .kind = declared->kind,
-                     .class_ = declared->class_,
-                     .count = declared->count},
-        .request = declared->request,
-        .file = sp_typed_place(s->typed, variable->position).file ?: "",
-        .content = is_buffer && element ? hash_members(s, element) : (SpHash){0},
-        .part = part_of(s, variable->when)};
+    SpSurveyedResource found = {.resource = {.name = sp_arena_strdup(s->arena, declared->name),
+                                             .kind = declared->kind,
+                                             .class_ = declared->class_,
+                                             .count = declared->count},
+                                .request = declared->request,
+                                .file = sp_typed_place(s->typed, variable->position).file ?: "",
+                                .content =
+                                    is_buffer && element ? hash_members(s, element) : (SpHash){0},
+                                .part = part_of(s, variable->when)};
     if (is_buffer)
         found.block = declared->kind == SP_UNIFORM_BUFFER && element->record
                           ? sp_arena_strdup(s->arena, element->record->name)
@@ -83,11 +84,13 @@ static SpSurveyedResource describe(Surveyor *s, const SpDeclared *declared)
 
 /* Loops over the index of each declaration that the source may be. */
 #define EACH_DECLARED(index, s, source)                                                            \
-    for (size_t index = sp_map_get(&(s)->first_declared, sp_key((uintptr_t)(source).variable, 0)) - 1; \
-         (index) < (s)->declared.count && (s)->declared.items[index].variable == (source).variable; \
+    for (size_t index =                                                                            \
+             sp_map_get(&(s)->first_declared, sp_key((uintptr_t)(source).variable, 0)) - 1;        \
+         (index) < (s)->declared.count &&                                                          \
+         (s)->declared.items[index].variable == (source).variable;                                 \
          (index)++)                                                                                \
-        if (!(source).field ||                                                                     \
-            !strcmp((strrchr((s)->declared.items[index].name, '.') ?: ".") + 1, (source).field->name))
+        if (!(source).field || !strcmp((strrchr((s)->declared.items[index].name, '.') ?: ".") + 1, \
+                                       (source).field->name))
 
 static void add_counter(Surveyor *s, size_t buffer)
 {
@@ -155,7 +158,8 @@ static void survey_resources(Surveyor *s)
         add_heaps(s);
     for (size_t i = 0; i < slotted_count; i++)
         for (SpRow row = 0; row < SP_ROW_COUNT; row++)
-            if (row != SP_GL_PLAIN_UNIFORM && sp_is_in_row(survey->resources.items[i].resource.kind, row))
+            if (row != SP_GL_PLAIN_UNIFORM &&
+                sp_is_in_row(survey->resources.items[i].resource.kind, row))
                 add_slot(s, row, i, NULL);
     SP_EACH (use, found.uses)
         EACH_DECLARED(index, s, use->resource)
@@ -178,14 +182,17 @@ static void add_value(Surveyor *s, const HlslPort *port)
         (sp_starts_with(name, "SV_") && strcmp(name, "SV_INSTANCEID") != 0 &&
          strcmp(name, "SV_VERTEXID") != 0))
         return;
-    bool can_share = type->kind <= TYPE_VECTOR && (type->scalar == HLSL_FLOAT ||
-                                                   type->scalar == HLSL_INT || type->scalar == HLSL_UINT);
+    bool can_share =
+        type->kind <= TYPE_VECTOR &&
+        (type->scalar == HLSL_FLOAT || type->scalar == HLSL_INT || type->scalar == HLSL_UINT);
     SP_ARENA_PUSH(s->arena, s->survey->values,
                   (SpSurveyedValue){{sp_arena_strdup(s->arena, name), port->semantic.index},
                                     port->size,
                                     can_share ? hlsl_lanes(type) : 4,
                                     port->qualifiers & QUALIFIER_FLAT ? SpvDecorationFlat
-                                    : port->qualifiers & QUALIFIER_NOPERSPECTIVE ? SpvDecorationNoPerspective : 0,
+                                    : port->qualifiers & QUALIFIER_NOPERSPECTIVE
+                                        ? SpvDecorationNoPerspective
+                                        : 0,
                                     (port->qualifiers & INTERPOLATION) | type->scalar,
                                     port->is_output,
                                     port->is_patch_constant,

@@ -27,9 +27,9 @@ typedef struct {
 typedef struct {
     SpSemantic semantic;
     uint32_t size;
-    uint32_t components; /* if it can share a location, or else 4 */
+    uint32_t components;         /* if it can share a location, or else 4 */
     SpvDecoration interpolation; /* flat, no perspective, or 0 */
-    uint32_t manner;     /* values that share one must have the same */
+    uint32_t manner;             /* values that share one must have the same */
     bool is_output, is_patch_constant, is_pinned;
     uint32_t location;
     uint32_t part;

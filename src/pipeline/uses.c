@@ -1,6 +1,6 @@
-/* GLSL has a unit for each texture with each of its samplers, and engines pass both through helpers.
- * Merging all the callers of a helper would pair every texture with every sampler. So a function is
- * summarised once, in terms of its parameters, and each call fills those in. */
+/* GLSL has a unit for each texture with each of its samplers, and engines pass both through
+ * helpers. Merging all the callers of a helper would pair every texture with every sampler. So a
+ * function is summarised once, in terms of its parameters, and each call fills those in. */
 #include "pipeline/uses.h"
 
 #include "base/text.h"
@@ -85,7 +85,8 @@ static Value select_field(Tracer *tracer, Value whole, const HlslVariable *field
 static void assign(Tracer *tracer, const HlslExpr *target, Value value)
 {
     const HlslVariable *member = NULL;
-    while (target->kind == EXPR_FIELD || target->kind == EXPR_INDEX || target->kind == EXPR_OUTPUT) {
+    while (target->kind == EXPR_FIELD || target->kind == EXPR_INDEX ||
+           target->kind == EXPR_OUTPUT) {
         if (target->kind == EXPR_FIELD && is_object(target->type))
             member = target->variable;
         target = target->operands[0];
@@ -102,8 +103,8 @@ static void add_uses(Tracer *tracer, SpUseKind kind, Value resources, Value samp
         for (size_t i = 0; i < (kind == SP_USE_SAMPLES ? samplers.count : 1); i++) {
             SpUse use = {kind, resource->source,
                          kind == SP_USE_SAMPLES ? samplers.items[i].source : (SpHandleSource){0}};
-            SpHash key = sp_hash_field(sp_key((uintptr_t)tracer->summary, kind), "use", &use.resource,
-                                       2 * sizeof use.resource);
+            SpHash key = sp_hash_field(sp_key((uintptr_t)tracer->summary, kind), "use",
+                                       &use.resource, 2 * sizeof use.resource);
             if (sp_map_get(&tracer->seen, key) || tracer->summary->uses.count == MAX_USES)
                 continue;
             sp_map_put(&tracer->seen, key, 1);
@@ -195,8 +196,7 @@ static void run_intrinsic(Tracer *tracer, const HlslExpr *expr, const Value *ope
     const HlslExpr *first = expr->operands[0];
     if (hlsl_is_object(first->type, OBJECT_TEXTURE)) {
         bool samples = expr->count > 1 && is_sampler(expr->operands[1]->type);
-        add_uses(tracer, samples ? SP_USE_SAMPLES : SP_USE_FETCHES, operands[0],
-                 operands[samples]);
+        add_uses(tracer, samples ? SP_USE_SAMPLES : SP_USE_FETCHES, operands[0], operands[samples]);
     } else if (!strcmp(name, "Append") || !strcmp(name, "Consume") ||
                sp_ends_with(name, "crementCounter")) {
         add_uses(tracer, SP_USE_COUNTS, operands[0], (Value){0});

@@ -6,7 +6,8 @@
 
 typedef enum { SP_USE_SAMPLES, SP_USE_FETCHES, SP_USE_COUNTS, SP_USE_ATOMIC } SpUseKind;
 
-/* A global or a parameter; if that is a struct, its member of this declaration, or with NULL any. */
+/* A global or a parameter; if that is a struct, its member of this declaration, or with NULL any.
+ */
 typedef struct {
     const HlslVariable *variable, *field;
 } SpHandleSource;

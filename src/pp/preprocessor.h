@@ -84,7 +84,7 @@ struct SpPreprocessor {
     SP_VEC(SpHint) hints;
 
     SpSet unreadable; /* has an error from reading the source */
-    SpSet asked;  /* family->selected, before any caller narrowed it */
+    SpSet asked;      /* family->selected, before any caller narrowed it */
     SpSet broken; /* failed so that later text means nothing, and later syntax errors are noise */
     SpSet unwinding; /* met an include cycle, and include nothing until back in the source */
 

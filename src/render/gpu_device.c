@@ -142,8 +142,8 @@ static uint32_t choose_device(SpGpu *gpu, VkInstance instance, const char *wante
 static SpStrings find_extensions(SpGpu *gpu)
 {
     static const char *const useful[] = {VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME,
-VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
-VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME,
+                                         VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME,
+                                         VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME,
                                          VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME};
     uint32_t count = 0;
     SP_VK(gpu, EnumerateDeviceExtensionProperties, gpu->physical, NULL, &count, NULL);

@@ -188,7 +188,9 @@ static void record_global(Scan *scan, const Scanner *scanner, uint32_t index, Sp
         SP_PUSH(outline->needs, (SpNeed){SP_NEEDS_NAME, scanner->when, scanner->declaration,
                                          SP_NO_DECLARATION, scan->uniform});
     }
-    if (found.flags & SP_SCAN_STAYS || (scan->keeps_resources && (found.flags & SP_SCAN_UNIFORM || names_resource(scan, scanner, index))))
+    if (found.flags & SP_SCAN_STAYS ||
+        (scan->keeps_resources &&
+         (found.flags & SP_SCAN_UNIFORM || names_resource(scan, scanner, index))))
         keep(scan, scanner);
     if (found.flags & SP_SCAN_UNRECOGNISED &&
         outline->family->tokens.items[index].text == scan->entry)

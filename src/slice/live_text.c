@@ -39,8 +39,8 @@ void sp_live_text_add(SpLiveText *text, const SpFamily *family, uint32_t index, 
     run->count++;
     run->text_size += atom->length + 1;
     for (int i = 0; i < 2; i++) {
-        run->hash.lanes[i] = multiply_add(run->hash.lanes[i], bases[i],
-                                          (i ? hash.high : hash.low) % MODULUS);
+        run->hash.lanes[i] =
+            multiply_add(run->hash.lanes[i], bases[i], (i ? hash.high : hash.low) % MODULUS);
         run->power.lanes[i] = multiply_add(run->power.lanes[i], bases[i], 0);
     }
 }

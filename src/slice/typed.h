@@ -19,8 +19,8 @@ typedef struct {
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within);
 /* The same with all read in the language of the first, for what needs only the declarations. */
 SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within);
-/* As the first, after taking out of `*within` what has an error or cannot be checked. The former go to
- * the family's faults, and the latter to `gaps`. */
+/* As the first, after taking out of `*within` what has an error or cannot be checked. The former go
+ * to the family's faults, and the latter to `gaps`. */
 SpTypedFamily sp_typed_sound_family(SpFamily *family, SpSet *within, SpFaults *gaps);
 void sp_typed_family_free(SpTypedFamily *typed);
 

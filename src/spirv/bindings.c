@@ -242,7 +242,8 @@ static void bind_heaps(Binder *binder)
             request->set == previous->request.set)
             resource->binding = previous->binding;
         else
-            for (resource->binding = 0; find_on_binding(binder, resource) || is_kept_free(binder, resource);)
+            for (resource->binding = 0;
+                 find_on_binding(binder, resource) || is_kept_free(binder, resource);)
                 resource->binding++;
         bind(binder, resource);
         previous = resource;

@@ -35,7 +35,9 @@ static inline bool sp_is_numbered(const SpBindingRequest *request)
 /* What a plan calls one of the heaps. It is no name that a source could have. */
 static inline const char *sp_heap_name(uint32_t heap)
 {
-    return heap == SP_RESOURCE_HEAP ? "@resources" : heap == SP_SAMPLER_HEAP ? "@samplers" : "@counters";
+    return heap == SP_RESOURCE_HEAP  ? "@resources"
+           : heap == SP_SAMPLER_HEAP ? "@samplers"
+                                     : "@counters";
 }
 
 /* For a module that has only the live resources left. A resource without a request asks for

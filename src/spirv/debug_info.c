@@ -1,5 +1,5 @@
-/* Every front end sees one token on each line, so its debug information is right but for the places.
- * They are patched afterwards, in OpLine and in the richer set that RenderDoc reads. */
+/* Every front end sees one token on each line, so its debug information is right but for the
+ * places. They are patched afterwards, in OpLine and in the richer set that RenderDoc reads. */
 #include "base/map.h"
 #include "spirv/source_map.h"
 
@@ -8,13 +8,13 @@
 #define DEBUG_OP(name) NonSemanticShaderDebugInfo100Debug##name
 
 /* What one instruction can hold, with room for its other words. */
-enum { MAX_CHUNK = 4 * 65000, FIRST_OPERAND = 5 };
+enum { MAX_CHUNK = 4 * 65000, FIRST_OPERAND = 5, HLSL_VERSION = 600 };
 
 typedef struct {
     SpModule *module;
     const SpSourceMap *map;
     SpId *names, *sources; /* by file: its OpString and its DebugSource */
-    SpId set, uint_type;
+    SpId set;
     SpInst *last_string, *first_debug; /* new strings and new globals go after these */
     SpMap numbers;
 } Mapper;
@@ -79,17 +79,18 @@ static void embed(Mapper *mapper, size_t index)
     const char *rest = file->text;
     for (bool is_first = true; is_first || *rest; is_first = false) {
         const char *chunk = take_chunk(module, &rest);
-        mapper->last_string =
-            is_first ? sp_insert_text(module, mapper->last_string, SpvOpSource, "lli",
-                                      (uint32_t[]){SpvSourceLanguageHLSL, 600, mapper->names[index]},
-                                      chunk)
-                     : sp_insert_text(module, mapper->last_string, SpvOpSourceContinued, "", NULL,
-                                      chunk);
         if (mapper->set && is_first)
-            mapper->sources[index] =
-                add_debug(mapper, DEBUG_OP(Source), mapper->names[index], add_string(mapper, chunk));
+            mapper->sources[index] = add_debug(mapper, DEBUG_OP(Source), mapper->names[index],
+                                               add_string(mapper, chunk));
         else if (mapper->set)
             add_debug(mapper, DEBUG_OP(SourceContinued), add_string(mapper, chunk), 0);
+        else if (is_first)
+            mapper->last_string = sp_insert_text(
+                module, mapper->last_string, SpvOpSource, "lli",
+                (uint32_t[]){SpvSourceLanguageHLSL, HLSL_VERSION, mapper->names[index]}, chunk);
+        else
+            mapper->last_string =
+                sp_insert_text(module, mapper->last_string, SpvOpSourceContinued, "", NULL, chunk);
     }
 }
 
@@ -210,8 +211,9 @@ void sp_attach_sources(SpModule *module, const SpSourceMap *map)
                      .last_string = module->entry_point};
     SP_EACH_GLOBAL(inst, module)
     {
-        bool is_source = is_debug(inst, mapper.set) && (inst->words[4] == DEBUG_OP(Source) ||
-                                                        inst->words[4] == DEBUG_OP(SourceContinued));
+        bool is_source =
+            is_debug(inst, mapper.set) &&
+            (inst->words[4] == DEBUG_OP(Source) || inst->words[4] == DEBUG_OP(SourceContinued));
         if (is_source && !mapper.first_debug)
             mapper.first_debug = inst;
         if (is_source || inst->op == SpvOpSource || inst->op == SpvOpSourceContinued)
@@ -220,6 +222,9 @@ void sp_attach_sources(SpModule *module, const SpSourceMap *map)
     mapper.set = mapper.first_debug ? mapper.set : 0;
     for (size_t i = 0; i < map->files.count; i++)
         embed(&mapper, i);
+    if (mapper.set)
+        sp_insert_after(module, mapper.last_string, SpvOpSource, "ll",
+                        (uint32_t[]){SpvSourceLanguageHLSL, HLSL_VERSION});
     map_lines(&mapper);
     sp_map_free(&mapper.numbers);
 }

@@ -33,7 +33,8 @@ void sp_demote_kills(SpModule *module)
         if (inst->op != SpvOpKill && inst->op != SpvOpTerminateInvocation)
             continue;
         if (open.count && can_be_joined(module, SP_LAST(open)->words[1]))
-            sp_insert_after(module, demote(module, inst), SpvOpBranch, "i", &SP_LAST(open)->words[1]);
+            sp_insert_after(module, demote(module, inst), SpvOpBranch, "i",
+                            &SP_LAST(open)->words[1]);
         else if (returns_nothing)
             sp_insert_after(module, demote(module, inst), SpvOpReturn, "", NULL);
     }
@@ -54,7 +55,8 @@ bool sp_kill_for_demotions(SpModule *module)
             sp_insert_after(module, inst, SpvOpFunctionCall, "tri",
                             (uint32_t[]){entry->type, sp_new_id(module), function});
         if (inst->op == SpvOpDemoteToHelperInvocation ||
-            (inst->op == SpvOpCapability && inst->words[1] == SpvCapabilityDemoteToHelperInvocation) ||
+            (inst->op == SpvOpCapability &&
+             inst->words[1] == SpvCapabilityDemoteToHelperInvocation) ||
             (inst->op == SpvOpExtension && strstr(sp_inst_string(inst, 1), "demote_to_helper")))
             sp_remove(inst);
         last = inst;

@@ -227,8 +227,8 @@ void sp_make_position_invariant(SpModule *module)
     SP_EACH_GLOBAL(inst, module)
     {
         if (inst->op == SpvOpVariable && inst->words[3] == SpvStorageClassOutput &&
-            sp_decoration_or(module, inst->result, SP_WHOLE, SpvDecorationBuiltIn,
-                             SpvBuiltInMax) == SpvBuiltInPosition)
+            sp_decoration_or(module, inst->result, SP_WHOLE, SpvDecorationBuiltIn, SpvBuiltInMax) ==
+                SpvBuiltInPosition)
             sp_add_flag(module, inst->result, SpvDecorationInvariant);
     }
 }

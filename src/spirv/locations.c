@@ -263,7 +263,8 @@ static void place_densely(Board *board, uint32_t first_free)
         varying->is_displaced = !varying->is_pinned && !place_as_planned(board, varying);
     SP_EACH (varying, board->interface->varyings) {
         uint32_t location = first_free;
-        while (varying->is_displaced && location < board->limit && !try_place(board, varying, location))
+        while (varying->is_displaced && location < board->limit &&
+               !try_place(board, varying, location))
             location++;
         if (varying->is_displaced && location >= board->limit &&
             !sp_diags_status(board->interface->messages))

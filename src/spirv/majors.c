@@ -1,6 +1,7 @@
 /* GLSL gives all the matrices in a struct one order in memory, where HLSL gives each its own. In a
- * struct that has both, those of GLSL's default order become arrays of their columns, which have the
- * same bytes under either. A pointer to a column then works as it did; a whole value is converted. */
+ * struct that has both, those of GLSL's default order become arrays of their columns, which have
+ * the same bytes under either. A pointer to a column then works as it did; a whole value is
+ * converted. */
 #include "spirv/passes.h"
 
 enum { BY_ROWS = 1, BY_COLUMNS = 2, BOTH = 3, MAX_ELEMENTS = 4096 };
@@ -29,7 +30,8 @@ static uint8_t *find_orders(const SpModule *module)
         for (uint32_t i = 0; inst->op == SpvOpTypeStruct && i + 2 < inst->count; i++) {
             if (sp_decoration(module, inst->result, i, SpvDecorationMatrixStride))
                 orders[inst->result] |=
-                    sp_decoration(module, inst->result, i, SpvDecorationRowMajor) ? BY_ROWS : BY_COLUMNS;
+                    sp_decoration(module, inst->result, i, SpvDecorationRowMajor) ? BY_ROWS
+                                                                                  : BY_COLUMNS;
             orders[inst->result] |= orders[innermost(module, inst->words[i + 2])->result];
         }
     }
@@ -75,16 +77,17 @@ static SpId as_columns(Changer *changer, const SpInst *type, uint32_t matrix_str
     SpModule *module = changer->module;
     SpId array = sp_new_id(module);
     if (type->op == SpvOpTypeMatrix) {
-        SpId length = add_global(changer, SpvOpConstant, "trl",
-                                 (uint32_t[]){changer->uint_type, sp_new_id(module), type->words[3]});
+        SpId length =
+            add_global(changer, SpvOpConstant, "trl",
+                       (uint32_t[]){changer->uint_type, sp_new_id(module), type->words[3]});
         add_global(changer, SpvOpTypeArray, "rii", (uint32_t[]){array, type->words[2], length});
     } else {
         SpId element = as_columns(changer, sp_definition(module, type->words[2]), matrix_stride);
         add_global(changer, type->op, "rii", (uint32_t[]){array, element, type->words[3]});
     }
-    sp_set_decoration(module, array, SP_WHOLE, SpvDecorationArrayStride,
-                      sp_decoration_or(module, type->result, SP_WHOLE, SpvDecorationArrayStride,
-                                       matrix_stride));
+    sp_set_decoration(
+        module, array, SP_WHOLE, SpvDecorationArrayStride,
+        sp_decoration_or(module, type->result, SP_WHOLE, SpvDecorationArrayStride, matrix_stride));
     return array;
 }
 
@@ -99,10 +102,13 @@ static void change_struct(Changer *changer, SpInst *type)
         change_struct(changer, innermost(module, type->words[i + 2]));
         if (!stride || sp_decoration(module, type->result, i, SpvDecorationRowMajor))
             continue;
-        type->words[i + 2] = as_columns(changer, sp_definition(module, type->words[i + 2]), *stride);
-        for (SpInst *note = module->ids.items[type->result].annotations; note; note = note->next_annotation)
+        type->words[i + 2] =
+            as_columns(changer, sp_definition(module, type->words[i + 2]), *stride);
+        for (SpInst *note = module->ids.items[type->result].annotations; note;
+             note = note->next_annotation)
             if (note->op == SpvOpMemberDecorate && note->words[2] == i &&
-                (note->words[3] == SpvDecorationMatrixStride || note->words[3] == SpvDecorationColMajor))
+                (note->words[3] == SpvDecorationMatrixStride ||
+                 note->words[3] == SpvDecorationColMajor))
                 sp_remove(note);
     }
 }
@@ -149,7 +155,8 @@ static SpId convert(Changer *changer, SpId value, SpId from, SpId to, SpId resul
 
 static void convert_operand(Changer *changer, uint32_t *operand, SpId wanted)
 {
-    *operand = convert(changer, *operand, sp_definition(changer->module, *operand)->type, wanted, 0);
+    *operand =
+        convert(changer, *operand, sp_definition(changer->module, *operand)->type, wanted, 0);
 }
 
 static void convert_result(Changer *changer, SpInst *inst, SpId given)
@@ -176,20 +183,23 @@ static void change_inst(Changer *changer, SpInst *inst)
     if (inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain) {
         SpId pointee = follow(changer, pointee_of(changer, inst->words[3]), inst, 4);
         if (pointee != sp_pointee(module, inst)->result)
-            inst->words[1] = inst->type = add_global(
-                changer, SpvOpTypePointer, "rli",
-                (uint32_t[]){sp_new_id(module), sp_definition(module, inst->type)->words[2], pointee});
+            inst->words[1] = inst->type =
+                add_global(changer, SpvOpTypePointer, "rli",
+                           (uint32_t[]){sp_new_id(module),
+                                        sp_definition(module, inst->type)->words[2], pointee});
     } else if (inst->op == SpvOpLoad) {
         convert_result(changer, inst, pointee_of(changer, inst->words[3]));
     } else if (inst->op == SpvOpCompositeExtract) {
-        convert_result(changer, inst, follow(changer, sp_definition(module, inst->words[3])->type, inst, 4));
+        convert_result(changer, inst,
+                       follow(changer, sp_definition(module, inst->words[3])->type, inst, 4));
     } else if (inst->op == SpvOpStore) {
         convert_operand(changer, &inst->words[2], pointee_of(changer, inst->words[1]));
     } else if (inst->op == SpvOpCompositeInsert) {
         convert_operand(changer, &inst->words[3], follow(changer, inst->type, inst, 5));
     } else if (inst->op == SpvOpCompositeConstruct && makes_changed) {
         for (uint32_t i = 3; i < inst->count; i++)
-            convert_operand(changer, &inst->words[i], sp_definition(module, inst->type)->words[i - 1]);
+            convert_operand(changer, &inst->words[i],
+                            sp_definition(module, inst->type)->words[i - 1]);
     } else {
         changer->failed |= inst->op == SpvOpConstantComposite && makes_changed;
     }
@@ -208,7 +218,8 @@ bool sp_separate_matrices(SpModule *module)
             changer.uint_type = inst->result;
     }
     if (!changer.uint_type)
-        changer.uint_type = add_global(&changer, SpvOpTypeInt, "rll", (uint32_t[]){sp_new_id(module), 32, 0});
+        changer.uint_type =
+            add_global(&changer, SpvOpTypeInt, "rll", (uint32_t[]){sp_new_id(module), 32, 0});
     SP_EACH (inst, original)
         if (is_mixed(module, *inst, orders))
             change_struct(&changer, *inst);

@@ -29,7 +29,8 @@ typedef struct {
 /* Owns its instructions and strings. Pointers to them hold until it is freed. */
 typedef struct {
     uint32_t version, generator;
-    /* Our libraries cannot read it. No word is marked as an id, so only its declarations may change. */
+    /* Our libraries cannot read it. No word is marked as an id, so only its declarations may
+     * change. */
     bool is_newer;
     SpInst *first;
     SpInst *entry_point;  /* the first OpEntryPoint; never NULL */

@@ -13,13 +13,14 @@ typedef enum {
     SP_PLAN_OWN_BLOCK_NAME,
     /* By sp_plan_location_key: the location `number`, from the component `row`. */
     SP_PLAN_LOCATION,
-    /* By the same key: the decoration that the pixel shader has, or 0. Only for GLSL that needs it. */
+    /* By the same key: the decoration that the pixel shader has, or 0. Only for GLSL that needs it.
+     */
     SP_PLAN_INTERPOLATION,
     /* The rest have the key 0. */
     SP_PLAN_FREE_LOCATION, /* the first that no value has; only with dense locations */
-    SP_PLAN_HULL_MODE,     /* for a domain shader: `number` is an execution mode of its hull shader */
-    SP_PLAN_PATCH_SIZE,    /* of the patch that a hull or domain shader reads */
-    SP_PLAN_FEEDS_HULL,    /* for a vertex shader */
+    SP_PLAN_HULL_MODE,  /* for a domain shader: `number` is an execution mode of its hull shader */
+    SP_PLAN_PATCH_SIZE, /* of the patch that a hull or domain shader reads */
+    SP_PLAN_FEEDS_HULL, /* for a vertex shader */
 } SpPlanTopic;
 
 /* Flat, without padding. */

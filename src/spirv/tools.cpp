@@ -80,7 +80,8 @@ std::vector<uint32_t> without_mesh_shading_rate(const uint32_t *words, size_t co
 bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reason)
 {
     // A pass runs once and is spent, so there is no optimiser to keep between calls.
-    spvtools::Optimizer optimiser(environment_of(input) == SPV_ENV_VULKAN_1_0 ? SPV_ENV_VULKAN_1_1 : environment_of(input));
+    spvtools::Optimizer optimiser(
+        environment_of(input) == SPV_ENV_VULKAN_1_0 ? SPV_ENV_VULKAN_1_1 : environment_of(input));
     optimiser.SetMessageConsumer(keep_first_error(reason));
     if (passes == SP_LEGALISE_FULL)
         optimiser.RegisterLegalizationPasses();

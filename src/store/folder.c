@@ -8,12 +8,8 @@
 #include <string.h>
 
 static const char *const extensions[SP_STORED_KIND_COUNT] = {
-    [SP_TARGET_SPIRV] = "spv",
-    [SP_TARGET_GLSL] = "glsl",
-    [SP_TARGET_MSL] = "metal",
-    [SP_TARGET_DXIL] = "dxil",
-    [SP_TARGET_HLSL] = "hlsl",
-    [SP_STORED_REFLECTION] = "json",
+    [SP_TARGET_SPIRV] = "spv", [SP_TARGET_GLSL] = "glsl", [SP_TARGET_MSL] = "metal",
+    [SP_TARGET_DXIL] = "dxil", [SP_TARGET_HLSL] = "hlsl", [SP_STORED_REFLECTION] = "json",
 };
 
 const char *sp_stored_kind_name(SpStoredKind kind)

@@ -156,8 +156,9 @@ static SpIndexPipeline read_pipeline(Reader *reader, const cJSON *object, const 
         expect(reader, (shaders[i] = read_word(reader, item)) < index->shader_count, "pipelines");
     pipeline.shaders = shaders;
     expect(reader,
-           index->shard.count || sp_stored_hash(SP_STORED_REFLECTION,
-                                                cJSON_GetStringValue(layout) ?: "", &pipeline.layout),
+           index->shard.count ||
+               sp_stored_hash(SP_STORED_REFLECTION, cJSON_GetStringValue(layout) ?: "",
+                              &pipeline.layout),
            "pipelines");
     return pipeline;
 }

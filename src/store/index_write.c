@@ -76,7 +76,8 @@ static void add_pipeline(cJSON *list, const SpIndex *index, const SpIndexPipelin
     if (index->shard.count)
         cJSON_AddBoolToObject(object, "layout", pipeline->has_layout);
     else
-        sp_json_add_string(object, "layout", sp_stored_name(SP_STORED_REFLECTION, pipeline->layout).text);
+        sp_json_add_string(object, "layout",
+                           sp_stored_name(SP_STORED_REFLECTION, pipeline->layout).text);
 }
 
 /* Older readers keep all that they can read rightly. */

@@ -1,6 +1,7 @@
 #include "targets/cross.h"
 
-SpCross *sp_cross_new(const SpModule *module, SpStage stage, const SpCompileOptions *options, const SpPlan *plan)
+SpCross *sp_cross_new(const SpModule *module, SpStage stage, const SpCompileOptions *options,
+                      const SpPlan *plan)
 {
     SpCross *cross = sp_calloc(1, sizeof *cross);
     *cross = (SpCross){.module = module, .stage = stage, .options = options, .plan = plan};

@@ -55,7 +55,8 @@ bool sp_sign_samples(SpModule *module);
 void sp_mend_cube_array_levels(const SpCross *cross, spvc_compiler compiler, SpBuf *text);
 
 /* For linking in OpenGL. The module and its resources are those that the compiler has. */
-void sp_name_glsl_blocks(const SpCross *cross, const SpResources *resources, spvc_compiler compiler);
+void sp_name_glsl_blocks(const SpCross *cross, const SpResources *resources,
+                         spvc_compiler compiler);
 void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc_compiler compiler);
 void sp_set_glsl_tessellation(const SpCross *cross, spvc_compiler compiler);
 

@@ -24,10 +24,13 @@ bool sp_sign_samples(SpModule *module)
     SpId type = 0;
     SP_EACH_GLOBAL(inst, module)
     {
-        type = inst->op == SpvOpTypeInt && inst->words[2] == 32 && inst->words[3] ? inst->result : type;
+        type = inst->op == SpvOpTypeInt && inst->words[2] == 32 && inst->words[3] ? inst->result
+                                                                                  : type;
     }
-    type = type ?: sp_insert_after(module, module->entry_point, SpvOpTypeInt, "rll",
-                                   (uint32_t[]){sp_new_id(module), 32, 1})->result;
+    type = type
+               ?: sp_insert_after(module, module->entry_point, SpvOpTypeInt, "rll",
+                                  (uint32_t[]){sp_new_id(module), 32, 1})
+                      ->result;
     for (SpInst *before = module->functions, *inst; (inst = before->next); before = inst)
         if (takes_unsigned_sample(module, inst))
             inst->words[6] = sp_insert_after(module, before, SpvOpBitcast, "tri",
@@ -47,9 +50,9 @@ static bool is_compared_cube_array(const SpModule *module, const SpSlot *slot)
 /* It asks for level 0 by gradients of 0, which such a sampler takes in no version. */
 void sp_mend_cube_array_levels(const SpCross *cross, spvc_compiler compiler, SpBuf *text)
 {
-    static const char level_zero[] =
-        "#extension GL_EXT_texture_shadow_lod : require\n"
-        "#define textureLevelZero(sampler, at, depth, dx, dy) textureLod(sampler, at, depth, 0.0)\n";
+    static const char level_zero[] = "#extension GL_EXT_texture_shadow_lod : require\n"
+                                     "#define textureLevelZero(sampler, at, depth, dx, dy) "
+                                     "textureLod(sampler, at, depth, 0.0)\n";
     bool is_needed = false;
     SP_EACH (slot, cross->glsl_slots) {
         if (!is_compared_cube_array(cross->module, slot))
@@ -59,7 +62,8 @@ void sp_mend_cube_array_levels(const SpCross *cross, spvc_compiler compiler, SpB
                                            slot->resource->count == 1 ? ',' : '[');
         SpBuf mended = {0};
         const char *rest = text->data;
-        for (const char *found; (found = strstr(rest, call)); rest = found + strlen("textureGrad")) {
+        for (const char *found; (found = strstr(rest, call));
+             rest = found + strlen("textureGrad")) {
             sp_buf_printf(&mended, "%.*stextureLevelZero", (int)(found - rest), rest);
             is_needed = true;
         }

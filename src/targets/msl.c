@@ -132,9 +132,10 @@ static bool has_attributes(const SpCross *cross)
 /* The locations that the input takes; 0 for anything else. */
 static uint32_t count_attributes(const SpModule *module, const SpInst *inst, uint32_t *location)
 {
-    const uint32_t *given = inst->op == SpvOpVariable && inst->words[3] == SpvStorageClassInput
-                                ? sp_decoration(module, inst->result, SP_WHOLE, SpvDecorationLocation)
-                                : NULL;
+    const uint32_t *given =
+        inst->op == SpvOpVariable && inst->words[3] == SpvStorageClassInput
+            ? sp_decoration(module, inst->result, SP_WHOLE, SpvDecorationLocation)
+            : NULL;
     *location = given ? *given : 0;
     return given ? sp_count_locations(module, sp_type_of_one_vertex(module, inst)) : 0;
 }
@@ -252,7 +253,8 @@ static spvc_compiler new_compiler(SpCross *cross)
     if (copy && sp_kill_for_demotions(copy))
         sp_module_write(copy, &patched);
     sp_module_free(copy);
-    spvc_compiler compiler = sp_cross_compiler(cross, SPVC_BACKEND_MSL, patched.size ? &patched : NULL);
+    spvc_compiler compiler =
+        sp_cross_compiler(cross, SPVC_BACKEND_MSL, patched.size ? &patched : NULL);
     sp_buf_free(&patched);
     return compiler;
 }

@@ -1,4 +1,5 @@
-/* What a stage's attributes fix, and an engine must repeat or allow for when it makes a pipeline. */
+/* What a stage's attributes fix, and an engine must repeat or allow for when it makes a pipeline.
+ */
 #include "front/declared.h"
 #include "targets/cross.h"
 
@@ -43,7 +44,8 @@ SpTessellation sp_find_tessellation(const SpModule *module, const SpPlan *plan)
     SP_EACH (entry, *plan) {
         if (entry->topic == SP_PLAN_PATCH_SIZE && !modes.input_points)
             modes.input_points = entry->number;
-        if (entry->topic == SP_PLAN_HULL_MODE && entry->number <= SpvExecutionModeSpacingFractionalOdd)
+        if (entry->topic == SP_PLAN_HULL_MODE &&
+            entry->number <= SpvExecutionModeSpacingFractionalOdd)
             modes.spacing = modes.spacing ?: entry->number;
         else if (entry->topic == SP_PLAN_HULL_MODE)
             order = order ?: entry->number;
@@ -61,7 +63,8 @@ static void add_word(cJSON *object, const char *key, const SpModeWord *words, Sp
             sp_json_add_string(object, key, words->word);
 }
 
-static void add_literal(cJSON *object, const char *key, const SpModule *module, SpvExecutionMode mode)
+static void add_literal(cJSON *object, const char *key, const SpModule *module,
+                        SpvExecutionMode mode)
 {
     const uint32_t *literal = find_mode(module, mode);
     if (literal)
@@ -112,16 +115,19 @@ static uint64_t measure(const SpModule *module, const SpInst *type, uint64_t *al
     uint32_t count = 0;
     if (type->op == SpvOpTypeStruct) {
         for (uint32_t i = 2; i < type->count; i++) {
-            uint64_t inner = 1, member = measure(module, sp_definition(module, type->words[i]), &inner);
+            uint64_t inner = 1,
+                     member = measure(module, sp_definition(module, type->words[i]), &inner);
             size = (size + inner - 1) / inner * inner + member;
             own = inner > own ? inner : own;
         }
-    } else if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix || type->op == SpvOpTypeArray) {
+    } else if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix ||
+               type->op == SpvOpTypeArray) {
         if (type->op != SpvOpTypeArray || !sp_constant_value(module, type->words[3], &count))
             count = type->words[3];
         size = count * measure(module, sp_definition(module, type->words[2]), &own);
     } else {
-        size = own = type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat ? type->words[2] / 8 : 4;
+        size = own =
+            type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat ? type->words[2] / 8 : 4;
     }
     *alignment = own;
     return (size + own - 1) / own * own;
@@ -168,10 +174,12 @@ void sp_reflect_modes(const SpCross *cross, cJSON *object)
     if (stage == SP_STAGE_HULL || stage == SP_STAGE_DOMAIN)
         add_tessellation(cross, sp_json_add_object(object, "tessellation"));
     if (stage == SP_STAGE_GEOMETRY || stage == SP_STAGE_MESH)
-        add_primitives(module, stage == SP_STAGE_MESH, sp_json_add_object(object, sp_stage_names[stage]));
+        add_primitives(module, stage == SP_STAGE_MESH,
+                       sp_json_add_object(object, sp_stage_names[stage]));
     if (stage == SP_STAGE_LIBRARY)
         add_ray_tracing(module, sp_json_add_object(object, "ray_tracing"));
-    add_size(object, "payload_size", module, SpvStorageClassTaskPayloadWorkgroupEXT, SpvStorageClassMax);
+    add_size(object, "payload_size", module, SpvStorageClassTaskPayloadWorkgroupEXT,
+             SpvStorageClassMax);
     if (sp_plan_find(cross->plan, SP_PLAN_FEEDS_HULL, 0))
         sp_json_add(object, "feeds_hull", cJSON_CreateTrue());
 }

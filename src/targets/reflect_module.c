@@ -259,7 +259,8 @@ static void add_variable(const SpModule *module, const SpInst *variable, cJSON *
     if (location)
         sp_json_add_count(object, "location", *location);
     if (sp_decoration_or(module, id, SP_WHOLE, SpvDecorationComponent, 0))
-        sp_json_add_count(object, "component", *sp_decoration(module, id, SP_WHOLE, SpvDecorationComponent));
+        sp_json_add_count(object, "component",
+                          *sp_decoration(module, id, SP_WHOLE, SpvDecorationComponent));
     add_flag(object, "displaced", is_displaced);
     if (index)
         sp_json_add_count(object, "index", *index);

@@ -10,7 +10,8 @@
 /* Both fill an empty text. A module is parsed once for both. */
 typedef struct SpCross SpCross;
 /* Borrows a valid module, with its semantics, and the rest. The caller frees the result. */
-SP_NEVER_NULL SpCross *sp_cross_new(const SpModule *module, SpStage stage, const SpCompileOptions *options, const SpPlan *plan);
+SP_NEVER_NULL SpCross *sp_cross_new(const SpModule *module, SpStage stage,
+                                    const SpCompileOptions *options, const SpPlan *plan);
 bool sp_cross_to_glsl(SpCross *cross, SpBuf *text, SpBuf *reason);
 bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason);
 /* Appends JSON, the same whichever texts were written before. */

@@ -107,7 +107,7 @@ class Folder(BuildCase):
         escaping["shaders"][0]["modules"][0]["spirv"] = "../s.usf"
         for content, message in [("", "damaged"), (text[:200], "damaged"), ("[]", "damaged"),
                                  (swapped, "checksum"), (looping, "table"), (escaping, "modules"),
-                                 ({**json.loads(text), "version": 2}, "newer")]:
+                                 ({**json.loads(text), "version": 3}, "newer")]:
             self.write("out/index.json", content)
             self.assertIn(message, self.shaderperm("lookup", "out", status=2).stderr)
         self.build()

@@ -66,7 +66,6 @@ class FrontEndKeys(Case):
         self.assertIn("1.2 or later", self.refusal(front_end="native", stage="library", vulkan_version="1.1"))
 
     def test_bad_values(self):
-        self.assertIn("cannot drive DXC", self.refusal(front_end="dxc"))
         self.assertIn("'native'", self.refusal(front_end="nativ"))
         self.assertIn("a list of arguments", self.refusal(front_end=1))
         self.assertIn("native", self.refusal("--front-end", "dxc"))

@@ -111,17 +111,17 @@ class ShaderMake(Importing):
 
     def test_one_source_decides_the_version_of_those_that_are_indifferent(self):
         for config, expected in [
-            (["any.hlsl", "narrow.hlsl"], [(2021, False), (2021, True)]),
-            (["any.hlsl", "template.hlsl", "old.hlsl -D A={0,1}", "any.hlsl -s 2"], [(2018, False), (2021, False), (2018, False), (2018, False)]),
-            (["next.hlsl", "any.hlsl"], [("202x", False)] * 2),
-            (["old.hlsl -D A=0"], [(2021, False)]),
+            (["any.hlsl", "narrow.hlsl"], [(2021, True)] * 2),
+            (["any.hlsl", "template.hlsl", "old.hlsl -D A={0,1}", "any.hlsl -s 2"], [(2018, True), (2021, True), (2018, True), (2018, True)]),
+            (["next.hlsl", "any.hlsl"], [("202x", True)] * 2),
+            (["old.hlsl -D A=0"], [(2021, True)]),
         ]:
             with self.subTest(config):
                 self.assertEqual(self.languages(config), expected)
                 self.shaderperm("build", "m.json", "--no-output", "--target", "spirv")
 
     def test_flags_outweigh_the_sources(self):
-        self.assertEqual(self.languages(["old.hlsl -D A=1"], "--hlsl2021"), [(2021, False)])
+        self.assertEqual(self.languages(["old.hlsl -D A=1"], "--hlsl2021"), [(2021, True)])
         self.assertEqual(self.languages(["any.hlsl", "narrow.hlsl -m 6_1"], "--shaderModel", "6_2"), [(2021, True), (2021, False)])
         self.assertEqual(self.languages(["narrow.hlsl", "any.hlsl -m 6_6"], "--shaderModel", "6_0"), [(2021, False), (2021, True)])
 

@@ -113,17 +113,23 @@ class Spirv(Options):
             self.assertLess(self.lookup("out", "S").stat().st_size, len(plain[0]))
             self.assertEqual(self.text("reflection").encode(), plain[3])
 
-    def test_debug_lines_point_into_the_embedded_source(self):
-        plain = self.files()[1]
-        for keys in ({}, {"optimize": "speed"}, {"vulkan_version": "1.2"}):
-            files = self.files(debug=True, **keys)[1]
+    def test_debug_lines_point_into_the_users_files(self):
+        self.write("lib/tint.ush", "// Halves it.\nfloat4 Dim(float4 colour) {\n    return sin(colour);\n}\n")
+        source = '#include "lib/tint.ush"\n' + TEXTURED.replace("T.Sample(S, uv)", "Dim(T.Sample(S, uv))")
+        for keys in ({}, {"optimize": "speed"}, {"front_end": "native"}, {"front_end": "native", "vulkan_version": "1.3"}):
+            plain = self.files(source=source, **keys)[1]
+            files = self.files(source=source, debug=True, **keys)[1]
             self.assertNotIn(str(self.folder).encode(), b"".join(files))
             self.assertEqual(files[3], plain[3])
             listing = self.listing()
-            source = re.search(r'OpSource HLSL 500 %\d+ "([^"]*)"', listing)[1].split("\n")
-            line = re.findall(r"OpLine %\d+ (\d+)", listing[:listing.index("OpImageSampleImplicitLod")])[-1]
-            self.assertEqual(source[int(line) - 1].strip(), "float4 texel = T.Sample(S, uv);")
-        self.assertEqual(self.files(source="// moved\n\n" + TEXTURED, debug=True, **keys)[0]["compiled"], 0)
+            self.assertIn("// Halves it.", listing)
+            for instruction, name, text in ("OpImageSampleImplicitLod", "s.usf", "T.Sample"), (" Sin ", "lib/tint.ush", "sin(colour)"):
+                file, line = re.findall(r"OpLine (%\w+) (\d+)", listing[:listing.index(instruction)])[-1]
+                self.assertIn(f'{file} = OpString "{name}"', listing)
+                self.assertIn(text, (self.folder / name).read_text().splitlines()[int(line) - 1])
+        for name in "Dim", "colour", "texel":
+            string = re.search(rf'(%\w+) = OpString "{name}"', listing)[1]
+            self.assertRegex(listing, rf"Debug(Function|LocalVariable) {string} ")
 
     def test_matrix_packing_is_the_default_for_unmarked_matrices(self):
         source = """cbuffer C { float2x3 plain; row_major float2x3 rows; column_major float2x3 columns; };

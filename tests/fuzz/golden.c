@@ -24,8 +24,8 @@ static void require_equal(SpSnapshot *before, SpSnapshot *after)
 {
     SpDiags diags = {0};
     SpComparison comparison = {0};
-    sp_compare(before, after, &(SpCompareOptions){.targets = SP_MODULE_TARGETS},
-               &comparison, &diags);
+    sp_compare(before, after, &(SpCompareOptions){.targets = SP_MODULE_TARGETS}, &comparison,
+               &diags);
     fuzz_require(sp_diags_status(&diags) ||
                      (!comparison.changed && !comparison.added && !comparison.removed),
                  "a folder equals itself");

@@ -33,10 +33,12 @@ static void fuzz_manifest(const char *path)
 static void fuzz_importer(const char *path, cJSON *(*import)(const SpImportOptions *, SpDiags *))
 {
     SpDiags diags = {0};
-    cJSON *manifest = import(
-        &(SpImportOptions){
-            .file = path, .manifest_folder = ".", .model = "6_5", .extension = ".spirv"},
-        &diags);
+    cJSON *manifest = import(&(SpImportOptions){.file = path,
+                                                .manifest_folder = ".",
+                                                .model = "6_5",
+                                                .vulkan_version = "1.3",
+                                                .extension = ".spirv"},
+                             &diags);
     fuzz_require_verdict(manifest, &diags);
     cJSON_Delete(manifest);
 }

@@ -43,7 +43,7 @@ static Outcome bind_buffers(SpBindingRequest *asked)
     SpCompileOptions unshifted = {0};
     SpDiags messages = {0};
     Outcome outcome = {0};
-    sp_assign_bindings(module, &requests, &unshifted, &messages);
+    sp_assign_bindings(module, &requests, &unshifted, &(SpPlan){0}, &messages);
     for (size_t i = 0; i < BUFFER_COUNT; i++)
         outcome.bindings[i] =
             sp_decoration_or(module, asked[i].id, SP_WHOLE, SpvDecorationBinding, 99);

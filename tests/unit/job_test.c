@@ -21,8 +21,8 @@ static Compiled compile(SpStage stage, const char *source)
     for (; *source; source++)
         sp_buf_putc(&compiled.text, *source == ' ' ? '\n' : *source == '~' ? ' ' : *source);
     sp_buf_putc(&compiled.text, '\n');
-    SpJob job = {compiled.text.data,   compiled.text.size, "main", stage,
-                 sp_default_options(), SP_MODULE_TARGETS,     ""};
+    SpJob job = {compiled.text.data,   compiled.text.size, "main",        stage,
+                 sp_default_options(), SP_MODULE_TARGETS,  .question = ""};
     sp_job_run(&job, &compiled.result);
     compiled.module = sp_module_read(&compiled.result.artifacts[SP_ARTIFACT_SPIRV]);
     return compiled;

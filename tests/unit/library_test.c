@@ -62,11 +62,12 @@ static void it_is_reflected_but_has_no_other_target(void **state)
     (void)state;
     SpModule *module = read_library();
     SpCompileOptions options = sp_default_options();
-    SpCross *cross = sp_cross_new(module, &options);
+    SpPlan plan = {0};
+    SpCross *cross = sp_cross_new(module, SP_STAGE_LIBRARY, &options, &plan);
     SpBuf text = {0}, reason = {0};
     assert_false(sp_cross_to_glsl(cross, &text, &reason));
     assert_false(sp_cross_to_msl(cross, &text, &reason));
-    sp_cross_reflect(cross, SP_STAGE_LIBRARY, &text);
+    sp_cross_reflect(cross, &text);
     cJSON_Minify(text.data);
     assert_non_null(strstr(text.data, "\"entry_points\":[{\"name\":\"Miss\",\"stage\":\"miss\"},"
                                       "{\"name\":\"Hit\",\"stage\":\"closesthit\"}]"));

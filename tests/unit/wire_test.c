@@ -61,7 +61,15 @@ static void a_result_cut_anywhere_is_refused(void **state)
 static void a_job_comes_back_whole_or_not_at_all(void **state)
 {
     (void)state;
-    SpJob sent = {"void\nCS\n", 8, "CS", SP_STAGE_COMPUTE, sp_default_options(), 5, "why?"}, got;
+    SpJob sent = {"void\nCS\n",
+                  8,
+                  "CS",
+                  SP_STAGE_COMPUTE,
+                  sp_default_options(),
+                  5,
+                  .question = "why?",
+                  .plan = {"plan", 4}},
+          got;
     SpBuf bytes = {0};
     sp_job_encode(&sent, &bytes);
     assert_true(sp_job_decode(&bytes, &got));
@@ -69,6 +77,7 @@ static void a_job_comes_back_whole_or_not_at_all(void **state)
     assert_int_equal(got.text_size, sent.text_size);
     assert_string_equal(got.entry, sent.entry);
     assert_string_equal(got.question, sent.question);
+    assert_memory_equal(got.plan.data, "plan", 4);
     assert_int_equal(got.stage, sent.stage);
     assert_int_equal(got.artifacts, sent.artifacts);
     assert_memory_equal(&got.options, &sent.options, sizeof sent.options);

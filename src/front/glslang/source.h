@@ -58,8 +58,8 @@ void sp_source_list_fields(const SpSource *source, const char *entry, SpEntryFie
 
 /* Checks the semantics of the stage's inputs and outputs, and gives each its location. For the
  * compiler's module, which still has the inputs that nothing reads. False after an error. */
-bool sp_assign_marked_locations(SpModule *module, const SpSource *source,
-                                const SpHlsl *hlsl, SpDiags *messages);
+bool sp_assign_marked_locations(SpModule *module, const SpSource *source, const SpHlsl *hlsl,
+                                SpDiags *messages);
 /* Gives each buffer's counter the buffer's marks, which go with the buffer if only the counter is
  * live. For the compiler's module. */
 void sp_mark_counters(SpModule *module);

@@ -174,13 +174,15 @@ static void list_built_in_outputs(SpInterface *interface, const SpEntryFields *f
     }
 }
 
-bool sp_assign_marked_locations(SpModule *module, const SpSource *source,
-                                const SpHlsl *hlsl, SpDiags *messages)
+bool sp_assign_marked_locations(SpModule *module, const SpSource *source, const SpHlsl *hlsl,
+                                SpDiags *messages)
 {
     SpEntryFields fields = {0};
     sp_source_list_fields(source, sp_inst_string(module->entry_point, 3), &fields);
     for (int is_output = 0; is_output <= 1; is_output++) {
-        SpInterface interface = {module, sp_execution_model(module), is_output, {0}, messages, hlsl->options, hlsl->plan};
+        SpInterface interface = {
+            module,    sp_execution_model(module), is_output, {0}, messages, hlsl->options,
+            hlsl->plan};
         list_varyings(&interface, &fields);
         if (is_output)
             list_built_in_outputs(&interface, &fields);

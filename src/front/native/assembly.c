@@ -6,10 +6,10 @@ typedef struct {
     Gen *g;
     GenEntry *entry;
     GenList code;
-    SpId file;      /* what lines refer to; 0 without them */
-    uint32_t line;  /* the last one in this block, plus 1 */
+    SpId file;             /* what lines refer to; 0 without them */
+    uint32_t line;         /* the last one in this block, plus 1 */
     const GenFrame *frame; /* likewise */
-    GenBlock *head; /* the first of the blocks that have become the present one */
+    GenBlock *head;        /* the first of the blocks that have become the present one */
 } Writer;
 
 static void add(Writer *writer, GenInst *inst)

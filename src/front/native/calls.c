@@ -132,9 +132,10 @@ const GenValue *gen_inline(Gen *g, const HlslFunction *function, GenArgument *ar
     const HlslType *type = function->result.type;
     uint32_t position = g->position;
     bool is_outermost = function == g->entry->function && is_entry;
-    g->call = (GenCall){.function = function,
-                        .is_entry = is_entry,
-                        .frame = is_outermost ? outer.frame : gen_debug_enter(g, function, outer.frame)};
+    g->call =
+        (GenCall){.function = function,
+                  .is_entry = is_entry,
+                  .frame = is_outermost ? outer.frame : gen_debug_enter(g, function, outer.frame)};
     g->is_running[function->number] = true;
     const GenPlace *trace = g->is_traced && !is_entry ? open_trace(g, function) : NULL;
     /* Copies in and out are no assignments that the user wrote. */

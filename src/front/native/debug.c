@@ -59,17 +59,24 @@ static SpId describe_scalar(Gen *g, const HlslType *type)
 static SpId describe_struct(Gen *g, const HlslRecord *record)
 {
     SpId name = string(g, record->name ?: ""), zero = gen_uint(g, 0);
-    uint32_t head[] = {name, gen_uint(g, DEBUG_NAME(Structure)), g->debug.source,
-                       gen_uint(g, record->position), zero, g->debug.unit, name, zero, zero};
+    uint32_t head[] = {name,
+                       gen_uint(g, DEBUG_NAME(Structure)),
+                       g->debug.source,
+                       gen_uint(g, record->position),
+                       zero,
+                       g->debug.unit,
+                       name,
+                       zero,
+                       zero};
     GenIds operands = {0};
     for (size_t i = 0; i < SP_COUNT_OF(head); i++)
         GEN_PUSH(g, operands, head[i]);
     SP_EACH (slot, record->slots)
-        GEN_PUSH(g, operands,
-                 global(g, DEBUG_OP(TypeMember),
-                        WORDS(string(g, (*slot)->name), describe_type(g, (*slot)->type),
-                              g->debug.source, gen_uint(g, (*slot)->position), zero, zero, zero,
-                              zero)));
+        GEN_PUSH(
+            g, operands,
+            global(g, DEBUG_OP(TypeMember),
+                   WORDS(string(g, (*slot)->name), describe_type(g, (*slot)->type), g->debug.source,
+                         gen_uint(g, (*slot)->position), zero, zero, zero, zero)));
     return global(g, DEBUG_OP(TypeComposite), operands.count, operands.items);
 }
 
@@ -93,8 +100,9 @@ static SpId describe_type(Gen *g, const HlslType *type)
                  : global(g, DEBUG_OP(TypeArray),
                           WORDS(describe_type(g, gen_row_type(type)), gen_uint(g, type->rows)));
     else if (hlsl_lanes(type) > 1)
-        id = global(g, DEBUG_OP(TypeVector),
-                    WORDS(describe_type(g, hlsl_scalar(type->scalar)), gen_uint(g, hlsl_lanes(type))));
+        id = global(
+            g, DEBUG_OP(TypeVector),
+            WORDS(describe_type(g, hlsl_scalar(type->scalar)), gen_uint(g, hlsl_lanes(type))));
     else
         id = describe_scalar(g, type);
     sp_map_put(&g->debug.known, key, id);
@@ -190,7 +198,8 @@ void gen_debug_declare(Gen *g, const HlslVariable *variable, const GenPlace *pla
     const HlslType *type = variable->type;
     const GenPlace *copy = place;
     if (!g->call.frame || !g->block || !*variable->name || type->holds_object ||
-        type->kind > TYPE_STRUCT || (variable->storage == STORAGE_STATIC && place->kind == PLACE_VALUE))
+        type->kind > TYPE_STRUCT ||
+        (variable->storage == STORAGE_STATIC && place->kind == PLACE_VALUE))
         return;
     if (place->kind != PLACE_POINTER) {
         if (hlsl_most_components(type) > MAX_SHOWN_COMPONENTS)

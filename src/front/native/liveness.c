@@ -93,7 +93,8 @@ static void spread_precision(Gen *g)
 
 static bool is_reached(const GenInst *inst)
 {
-    for (const GenRegion *region = inst->block ? inst->block->region : NULL; region; region = region->parent)
+    for (const GenRegion *region = inst->block ? inst->block->region : NULL; region;
+         region = region->parent)
         if (!region->is_live)
             return false;
     return true;
@@ -108,7 +109,8 @@ static bool can_be_shown(Gen *g, GenInst *remark, unsigned depth)
         return true;
     bool can = !remark->needs_dead_code && depth < MAX_DEPTH && is_reached(remark) &&
                inst->op != SpvOpVariable && inst->op != SpvOpPhi && !remark->fault &&
-               !remark->needs[0] && (inst->op < SpvOpSpecConstantTrue || inst->op > SpvOpSpecConstant);
+               !remark->needs[0] &&
+               (inst->op < SpvOpSpecConstantTrue || inst->op > SpvOpSpecConstant);
     for (uint32_t i = 1; can && i < inst->count; i++)
         if (inst->is_id[i] && inst->words[i] != inst->result)
             can = can_be_shown(g, gen_inst(g, gen_resolve(g, inst->words[i])), depth + 1);

@@ -173,9 +173,9 @@ static void set_geometry_modes(Gen *g)
 static void set_mesh_modes(Gen *g)
 {
     static const SpModeWord topologies[] = {{"triangle", SpvExecutionModeOutputTrianglesEXT},
-                                        {"line", SpvExecutionModeOutputLinesEXT},
-                                        {"point", SpvExecutionModeOutputPoints},
-                                        {0}};
+                                            {"line", SpvExecutionModeOutputLinesEXT},
+                                            {"point", SpvExecutionModeOutputPoints},
+                                            {0}};
     uint32_t corners = 3 - (uint32_t)(choose_mode(g, "outputtopology", topologies) - topologies),
              vertices = 0, primitives = 0;
     bool has_indices = false;

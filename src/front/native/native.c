@@ -153,8 +153,8 @@ static Gen *new_generator(const HlslProgram *program, const SpHlsl *hlsl, GenPla
 /* The generator lives in its module, which stays. */
 static SpModule *finish(Gen *g)
 {
-    SpMap *maps[] = {&g->interned,  &g->types,     &g->computed,
-                     &g->summaries, &g->resources, &g->tables, &g->debug.known};
+    SpMap *maps[] = {&g->interned,  &g->types,  &g->computed,   &g->summaries,
+                     &g->resources, &g->tables, &g->debug.known};
     for (size_t i = 0; i < SP_COUNT_OF(maps); i++)
         sp_map_free(maps[i]);
     SP_EACH (entry, g->entries)
@@ -223,9 +223,9 @@ static void request_unused(const HlslProgram *program, const SpHlsl *hlsl,
         HlslObjectKind kind = hlsl_innermost(declared->type)->object->kind;
         SpBindingRequest both[] = {declared->request,
                                    sp_counter_request(declared->variable, &declared->request)};
-        size_t count = declared->kind == SP_PUSH_CONSTANT                               ? 0
+        size_t count = declared->kind == SP_PUSH_CONSTANT                              ? 0
                        : kind == OBJECT_APPEND_BUFFER || kind == OBJECT_CONSUME_BUFFER ? 2
-                                                                                        : 1;
+                                                                                       : 1;
         for (size_t i = 0; i < count; i++)
             if (!sp_map_get(&requested, sp_key(both[i].position, both[i].order)))
                 SP_PUSH(*requests, both[i]);

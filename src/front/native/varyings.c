@@ -119,7 +119,8 @@ static void declare_leaf(Gen *g, GenVarying *leaf, const GenPort *port)
     leaf->port = *port;
     leaf->semantic_index = listed.semantic.index;
     listed.is_built_in = leaf->is_built_in = gen_declare_system_value(g, leaf, port);
-    if (leaf->is_built_in && leaf->is_precise && leaf->built_in == SpvBuiltInPosition && port->is_output)
+    if (leaf->is_built_in && leaf->is_precise && leaf->built_in == SpvBuiltInPosition &&
+        port->is_output)
         gen_decorate(g, leaf->variable, SP_WHOLE, WORDS(SpvDecorationInvariant));
     if (!leaf->is_built_in)
         declare_own_value(g, leaf, *port, &listed);
