@@ -4,7 +4,7 @@
 # layers.sh up-to FOLDER   lists the files of that folder and of all before it
 set -eu
 order="os base cond manifest pp hlsl slice lift spirv front front/native front/glslang/rewrite front/glslang
-    front/external targets prove prove/family compile pipeline store jobs driver check lint explain diff golden import render export
+    front/external targets prove prove/family specialise compile pipeline store jobs driver check lint explain diff golden import render export
     report cli"
 
 files_of() {

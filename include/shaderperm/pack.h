@@ -17,7 +17,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#define SP_PACK_VERSION 1U
+/* The latest that this file reads. Only a pack with specialised shaders has version 2. */
+#define SP_PACK_VERSION 2U
 #define SP_PACK_MAGIC "\x89SPPK\r\n\x1a"
 /* What the searches by name give when there is no match. */
 #define SP_PACK_NONE UINT32_MAX
@@ -63,6 +64,13 @@ typedef struct {
     uint32_t index; /* below the shader's module_count; permutations that share it are the same */
 } SpPackModule;
 
+/* Laid out as VkSpecializationMapEntry is. */
+typedef struct {
+    uint32_t id;
+    uint32_t offset; /* in bytes, into the values */
+    size_t size;
+} SpPackConstant;
+
 /* ---- The format. Programs need nothing from here down to the next such line. ---- */
 
 /* Byte offsets of fields, and sizes of records. A span is two words: an offset and a size. A list
@@ -72,7 +80,9 @@ enum {
     SP_PK_VERSION = 8, SP_PK_SIZE = 12, SP_PK_CHECKSUM = 16, SP_PK_TARGET = 24, SP_PK_SHADERS = 32,
     SP_PK_AXES_ID = 40, SP_PK_EXTRAS = 44, SP_PK_HEADER_SIZE = 48,
 
-    SP_PK_EXTRAS_SIZE = 8,
+    SP_PK_EXTRAS_LAYOUTS = 0, SP_PK_EXTRAS_CONSTANTS = 8, SP_PK_EXTRAS_SIZE = 16,
+    SP_PK_CONSTANTS_SIZE = 8,
+    SP_PK_CONSTANT_AXIS = 0, SP_PK_CONSTANT_ID = 4, SP_PK_CONSTANT_VALUES = 8, SP_PK_CONSTANT_SIZE = 16,
     SP_PK_LAYOUT_NAME = 0, SP_PK_LAYOUT_TEXT = 8, SP_PK_LAYOUT_SIZE = 16,
 
     SP_PK_SHADER_NAME = 0, SP_PK_SHADER_STAGE = 8, SP_PK_SHADER_AXES = 16,
@@ -180,12 +190,29 @@ static inline const unsigned char *sp_pk_extras(const unsigned char *bytes)
                                                      : NULL;
 }
 
+/* `all` is a list with a list for each shader. */
+static inline int sp_pk_constants_fit(const unsigned char *bytes, const unsigned char *all,
+                                      uint64_t *room)
+{
+    int fits = sp_pk_list_fits(bytes, all, SP_PK_CONSTANTS_SIZE, room);
+    for (uint32_t i = 0; fits && i < sp_pk_count(all); i++) {
+        const unsigned char *own = sp_pk_item(bytes, all, i, SP_PK_CONSTANTS_SIZE);
+        fits = sp_pk_list_fits(bytes, own, SP_PK_CONSTANT_SIZE, room);
+        for (uint32_t j = 0; fits && j < sp_pk_count(own); j++)
+            fits = sp_pk_list_fits(
+                bytes, sp_pk_item(bytes, own, j, SP_PK_CONSTANT_SIZE) + SP_PK_CONSTANT_VALUES, 4,
+                room);
+    }
+    return fits;
+}
+
 static inline int sp_pk_extras_fit(const unsigned char *bytes, uint32_t size, uint64_t *room)
 {
     if (sp_pk_word(bytes + SP_PK_EXTRAS) > size - SP_PK_EXTRAS_SIZE)
         return 0;
     const unsigned char *layouts = sp_pk_extras(bytes);
-    int fits = !layouts || sp_pk_list_fits(bytes, layouts, SP_PK_LAYOUT_SIZE, room);
+    int fits = !layouts || (sp_pk_list_fits(bytes, layouts, SP_PK_LAYOUT_SIZE, room) &&
+                            sp_pk_constants_fit(bytes, layouts + SP_PK_EXTRAS_CONSTANTS, room));
     for (uint32_t i = 0; fits && layouts && i < sp_pk_count(layouts); i++) {
         const unsigned char *layout = sp_pk_item(bytes, layouts, i, SP_PK_LAYOUT_SIZE);
         fits = sp_pk_span_fits(bytes, layout + SP_PK_LAYOUT_NAME) &&
@@ -256,7 +283,7 @@ static inline SpPackStatus sp_pack_open(SpPack *pack, const void *bytes, size_t 
         return SP_PACK_MISALIGNED;
     if (size < SP_PK_HEADER_SIZE)
         return SP_PACK_TRUNCATED;
-    if (sp_pk_word(start + SP_PK_VERSION) != SP_PACK_VERSION)
+    if (sp_pk_word(start + SP_PK_VERSION) - 1 >= SP_PACK_VERSION)
         return sp_pk_word(start + SP_PK_VERSION) ? SP_PACK_TOO_NEW : SP_PACK_DAMAGED;
     if (size < sp_pk_word(start + SP_PK_SIZE))
         return SP_PACK_TRUNCATED;
@@ -314,6 +341,41 @@ static inline SpPackStatus sp_pack_find(const SpPack *pack, uint32_t shader,
         return at / 2 == SP_PK_LEAF_INVALID ? SP_PACK_INVALID : SP_PACK_NOT_BUILT;
     if (sp_pack_module(pack, shader, at / 2 - SP_PK_LEAF_FIRST_MODULE, module) != SP_PACK_OK)
         return SP_PACK_DAMAGED;
+    return SP_PACK_OK;
+}
+
+/* For a shader with "specialize": the constants that make its module the permutation that
+ * sp_pack_find was asked for. Both arrays have room for one item for each choice. `*count` gets how
+ * many were filled, which is 0 for any other shader and after a failure. Some may be for other
+ * modules of the shader; Vulkan and Metal ignore those. */
+static inline SpPackStatus sp_pack_constants(const SpPack *pack, uint32_t shader,
+                                             const uint16_t *choices, size_t choice_count,
+                                             SpPackConstant *constants, int32_t *values,
+                                             uint32_t *count)
+{
+    const unsigned char *record = sp_pk_shader(pack, shader), *extras = sp_pk_extras(pack->bytes);
+    *count = 0;
+    if (!record || choice_count != sp_pk_count(record + SP_PK_SHADER_AXES))
+        return SP_PACK_BAD_ARGUMENT;
+    if (!extras || shader >= sp_pk_count(extras + SP_PK_EXTRAS_CONSTANTS))
+        return SP_PACK_OK;
+    const unsigned char *own =
+        sp_pk_item(pack->bytes, extras + SP_PK_EXTRAS_CONSTANTS, shader, SP_PK_CONSTANTS_SIZE);
+    for (uint32_t i = 0; i < sp_pk_count(own); i++) {
+        const unsigned char *constant = sp_pk_item(pack->bytes, own, i, SP_PK_CONSTANT_SIZE);
+        uint32_t axis = sp_pk_word(constant + SP_PK_CONSTANT_AXIS);
+        if (i >= choice_count || axis >= choice_count)
+            return SP_PACK_DAMAGED;
+        if (choices[axis] >= sp_pk_count(constant + SP_PK_CONSTANT_VALUES))
+            return SP_PACK_BAD_ARGUMENT;
+        uint32_t word =
+            sp_pk_word(sp_pk_item(pack->bytes, constant + SP_PK_CONSTANT_VALUES, choices[axis], 4));
+        memcpy(&values[i], &word, sizeof word);
+        constants[i].id = sp_pk_word(constant + SP_PK_CONSTANT_ID);
+        constants[i].offset = 4 * i;
+        constants[i].size = 4;
+    }
+    *count = sp_pk_count(own);
     return SP_PACK_OK;
 }
 

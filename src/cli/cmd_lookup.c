@@ -53,6 +53,43 @@ static void print_path(SpCall *call, SpStoredKind kind, SpHash file)
     sp_buf_free(&text);
 }
 
+/* Those of the axes' constants that the module has. */
+static void add_constants(SpCall *call, const SpIndexShader *shader, const SpChoice *point,
+                          const SpModuleFiles *module)
+{
+    SpBuf text = {0};
+    sp_folder_get(call->operands.items[0], SP_STORED_REFLECTION,
+                  module->files[SP_STORED_REFLECTION], &text, call->arena, &call->diags);
+    cJSON *reflection = cJSON_Parse(sp_buf_text(&text));
+    cJSON *list = sp_json_add(call->json, "constants", cJSON_CreateArray());
+    const cJSON *constant;
+    cJSON_ArrayForEach(constant, sp_json_get(reflection, "constants"))
+    {
+        int64_t id = -1;
+        sp_json_as_integer(sp_json_get(constant, "id"), &id);
+        for (size_t axis = 0; sp_json_get(constant, "axis") && axis < shader->axis_count; axis++) {
+            if (shader->constant_ids[axis] != id)
+                continue;
+            int32_t numbers[SP_MAX_AXIS_VALUES];
+            sp_axis_numbers(&shader->axes[axis], numbers);
+            cJSON *entry = sp_json_add_object(list, NULL);
+            sp_json_add_string(entry, "axis", shader->axes[axis].name);
+            sp_json_add_integer(entry, "id", id);
+            sp_json_add_integer(entry, "value", numbers[point[axis]]);
+        }
+    }
+    cJSON_Delete(reflection);
+    sp_buf_free(&text);
+}
+
+static void print_module(SpCall *call, const SpIndexShader *shader, const SpChoice *point,
+                         const SpModuleFiles *module, SpStoredKind kind)
+{
+    print_path(call, kind, module->files[kind]);
+    if (shader->constant_ids && kind != SP_TARGET_DXIL && call->wants_json)
+        add_constants(call, shader, point, module);
+}
+
 static void look_up(SpCall *call, const SpIndexShader *shader, const SpChoice *point,
                     SpStoredKind kind)
 {
@@ -67,7 +104,7 @@ static void look_up(SpCall *call, const SpIndexShader *shader, const SpChoice *p
     else if (leaf == SP_LEAF_FAILED)
         refuse(call, shader, "failed", "failed to compile; build again to see why");
     else
-        print_path(call, kind, shader->modules[leaf - SP_LEAF_FIRST_MODULE].files[kind]);
+        print_module(call, shader, point, &shader->modules[leaf - SP_LEAF_FIRST_MODULE], kind);
 }
 
 static SpStoredKind read_kind(SpCall *call)

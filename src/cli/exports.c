@@ -139,6 +139,13 @@ static void add_exports(void *context, const SpIndex *index, const char *folder,
 static void check_family(void *context, SpFamily *family, unsigned targets, SpDiags *diags)
 {
     const Wishes *wishes = context;
+    if (family->shader->lifts && (wishes->wants_named || wishes->blob_forms)) {
+        sp_diag(diags, SP_SETUP_ERROR, family->shader->place,
+                "'%s' has \"specialize\", and %s cannot hold its constants; use --pack",
+                family->shader->name,
+                wishes->wants_named ? "a file for each permutation" : "a blob");
+        return;
+    }
     if (wishes->wants_named)
         sp_named_check_family(family, diags);
     if (wishes->blob_forms)

@@ -2,6 +2,7 @@
 #include "compile/run.h"
 
 #include "front/glslang/library.h"
+#include "specialise/generate.h"
 #include "spirv/passes.h"
 #include "spirv/source_map.h"
 #include "spirv/tools.h"
@@ -18,6 +19,17 @@ bool sp_run_fail(Run *run, const char *what)
     return false;
 }
 
+static bool translate_merged(Run *run, const SpHlsl *hlsl)
+{
+    size_t token_count = 0;
+    for (const char *at = hlsl->text; (at = strchr(at, '\n')); at++)
+        token_count++;
+    return sp_conditions_read(run->job->conditions, token_count, &run->conditions)
+               ? sp_specialised_front_end(hlsl, &run->conditions, &run->translation,
+                                          &run->result->messages)
+               : sp_run_fail(run, "the job's conditions are damaged, or too tangled");
+}
+
 static bool translate(Run *run)
 {
     const SpJob *job = run->job;
@@ -30,6 +42,8 @@ static bool translate(Run *run)
         .with_lines = job->options.debug || (job->artifacts >> SP_ARTIFACT_FACTS & 1),
         .is_for_prover = job->artifacts >> SP_ARTIFACT_FACTS & 1,
     };
+    if (job->conditions.size)
+        return translate_merged(run, &hlsl);
     SpFrontEnd *front_end = job->options.front_end_kind == SP_FRONT_NATIVE ? sp_native_front_end
                             : job->options.front_end_kind == SP_FRONT_DXC  ? sp_dxc_front_end
                             : *job->options.front_end                      ? sp_external_front_end
@@ -136,6 +150,10 @@ static bool finish_module(Run *run, SpModule *module, bool is_changed)
                            options->for_ios};
     SpHash hash = sp_hash(run->binary.data, run->binary.size);
     hash = sp_hash_field(hash, "versions", versions, sizeof versions);
+    run->uses = run->conditions.space ? sp_describe_uses(run->module, &run->conditions) : NULL;
+    for (size_t id = 0; run->uses && id < run->module->ids.count; id++)
+        if (run->uses[id])
+            hash = sp_hash_field(hash, "use", run->uses[id], strlen(run->uses[id]));
     if (run->plan.count)
         hash = sp_hash_field(hash, "plan", run->job->plan.data, run->job->plan.size);
     run->result->module_hash =
@@ -221,6 +239,7 @@ static bool write_artifacts(Run *run)
         SpModule *plain = sp_canonical_with_semantics(run->module);
         sp_module_free(run->module);
         run->module = plain;
+        run->uses = run->uses ? sp_describe_uses(plain, &run->conditions) : NULL;
     }
     if (is_wanted(run, SP_ARTIFACT_FACTS) && !sp_run_facts(run))
         return false;
@@ -230,8 +249,11 @@ static bool write_artifacts(Run *run)
     SpCross *cross = sp_cross_new(run->module, run->job->stage, &run->job->options, &run->plan);
     bool written =
         write_target(run, cross, SP_ARTIFACT_GLSL) && write_target(run, cross, SP_ARTIFACT_MSL);
+    SpLiftedFacts lifted = {run->uses, .constant_ids = run->conditions.constant_ids};
+    if (run->uses)
+        lifted.axes = sp_space_axes(run->conditions.space, &lifted.axis_count);
     if (written && is_wanted(run, SP_ARTIFACT_REFLECTION))
-        sp_cross_reflect(cross, &run->result->artifacts[SP_ARTIFACT_REFLECTION]);
+        sp_cross_reflect(cross, &lifted, &run->result->artifacts[SP_ARTIFACT_REFLECTION]);
     sp_cross_free(cross);
     return written;
 }
@@ -272,6 +294,7 @@ void sp_job_run(const SpJob *job, SpResult *result)
     sp_buf_free(&run.binary);
     sp_buf_free(&run.reason);
     SP_VEC_FREE(run.plan);
+    sp_conditions_free(&run.conditions);
 }
 
 /* glslang builds the symbol tables of all stages on its first compile. */

@@ -30,6 +30,7 @@ typedef struct {
     const char *question; /* what the facts must answer; NULL is sent to a worker as "" */
     SpBytes plan;         /* the entries of an SpPlan */
     SpBytes source_map;   /* with `debug`: as spirv/source_map.h writes it */
+    SpBytes conditions;   /* of a merged class, as slice/merged.h writes them; or empty */
 } SpJob;
 
 typedef struct {

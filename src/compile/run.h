@@ -4,12 +4,15 @@
 
 #include "compile/job.h"
 #include "front/front_end.h"
+#include "slice/merged.h"
 
 /* Owns its translation, module and buffers. */
 typedef struct {
     const SpJob *job;
     SpResult *result;
     SpPlan plan;
+    SpConditions conditions; /* zeroed unless the class is merged */
+    const char *const *uses; /* of `module`, if so */
     SpTranslation translation;
     SpBuf binary;     /* the module that ships */
     SpModule *module; /* the same with its semantics, before it is moved to its version */

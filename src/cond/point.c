@@ -178,3 +178,25 @@ bool sp_point_from_defines(const SpAxis *axes, size_t axis_count, const SpDefine
     free(choices);
     return ok;
 }
+
+void sp_axis_numbers(const SpAxis *axis, int32_t *numbers)
+{
+    bool are_numbers = !axis->one_of;
+    for (size_t i = 0; are_numbers && i < axis->value_count; i++) {
+        int64_t value = 0;
+        are_numbers = axis->values[i].text && sp_value_as_integer(axis->values[i].text, &value) &&
+                      value == (int32_t)value;
+        numbers[i] = (int32_t)value;
+    }
+    for (size_t i = 0; !are_numbers && i < axis->value_count; i++)
+        numbers[i] = (int32_t)i;
+}
+
+void sp_add_axis_numbers(cJSON *object, const SpAxis *axis)
+{
+    int32_t numbers[SP_MAX_AXIS_VALUES];
+    cJSON *list = sp_json_add(object, "values", cJSON_CreateArray());
+    sp_axis_numbers(axis, numbers);
+    for (size_t i = 0; i < axis->value_count; i++)
+        sp_json_add_integer(list, NULL, numbers[i]);
+}

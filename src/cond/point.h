@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_COND_POINT_H
 #define SHADERPERM_COND_POINT_H
 
+#include "base/json.h"
 #include "cond/space.h"
 
 /* Fills `defines`, which has room for one per axis, and returns how many macros the point defines.
@@ -21,6 +22,14 @@ typedef enum {
 bool sp_point_from_defines(const SpAxis *axes, size_t axis_count, const SpDefine *defines,
                            size_t define_count, SpOmitted omitted, SpChoice *point, SpPlace place,
                            SpDiags *diags);
+
+/* In a list of the ids of specialisation constants by axis: that axis has none. */
+#define SP_NO_CONSTANT UINT32_MAX
+/* Fills in what the axis's constant is set to for each of its values: the value itself if all are
+ * integers that fit, and otherwise its position. */
+void sp_axis_numbers(const SpAxis *axis, int32_t *numbers);
+/* Adds those under the key "values". */
+void sp_add_axis_numbers(cJSON *object, const SpAxis *axis);
 
 /* True if the text is one C integer literal, perhaps negative. */
 bool sp_value_as_integer(const char *text, int64_t *value);

@@ -189,6 +189,7 @@ static void start_shader(Compilation *compilation, SpFamily *family, const SpSli
     if (sp_family_condition(family, family->shader->golden, &golden, diags)) {
         family->selected = sp_and(family->space, family->selected, golden);
         SpDriverPlan plan = {*slicing, prepare_shader, .context = compilation};
+        plan.slicing.specialises = true;
         if (sp_driver_start(compilation->driver, family, &plan, diags))
             return;
     }

@@ -250,6 +250,14 @@ static bool start_shader(void *context, SpBatch *batch)
     };
     shader->entry.targets = family->shader->is_for_direct3d ? dxil : targets & ~dxil;
     shader->entry.has_reflection = shader->entry.targets & SP_MODULE_TARGETS;
+    if (slice->constant_ids)
+        shader->entry.constant_ids =
+            sp_arena_copy(build->arena, slice->constant_ids, source->axis_count * sizeof(uint32_t));
+    if (slice->constant_ids && targets >> SP_TARGET_HLSL & 1)
+        sp_diag(build->diags, SP_SETUP_ERROR, source->place,
+                "'%s' has \"specialize\", and so no text for each permutation; leave out the "
+                "target 'hlsl'",
+                source->name);
     const SpExporter *exporter = &build->options->output.exporter;
     if (exporter->check)
         exporter->check(exporter->context, family, targets, build->diags);
@@ -267,6 +275,7 @@ static void compile_shaders(Build *build, SpFamilies *families)
     build->driver = sp_driver_new(&build->options->compiling, build->diags);
     SpDriverPlan plan = {build->options->slicing, start_shader, build,
                          .finishes_after_setup_error = true};
+    plan.slicing.specialises = true;
     plan.slicing.checks_types =
         !build->options->targets || build->options->targets & SP_MODULE_TARGETS;
     sp_driver_run(build->driver, families, &plan);

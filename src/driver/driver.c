@@ -46,7 +46,7 @@ void sp_driver_run(SpDriver *driver, SpFamilies *families, const SpDriverPlan *p
 SpSlice *sp_driver_start(SpDriver *driver, SpFamily *family, const SpDriverPlan *plan,
                          SpDiags *refusal)
 {
-    SpSlice *slice = sp_slice_new(family, &plan->slicing, refusal);
+    SpSlice *slice = sp_cut_family(family, &plan->slicing, refusal);
     if (slice)
         start_slice(driver, slice, plan);
     return slice;

@@ -42,7 +42,8 @@ static bool is_same_shader(const SpIndexShader *a, const SpIndexShader *b)
                    a->stage == b->stage && is_same_text(a->vertex, b->vertex) &&
                    a->targets == b->targets && a->axis_count == b->axis_count;
     for (size_t i = 0; is_same && i < a->axis_count; i++)
-        is_same = is_same_axis(&a->axes[i], &b->axes[i]);
+        is_same = is_same_axis(&a->axes[i], &b->axes[i]) &&
+                  sp_index_constant(a, i) == sp_index_constant(b, i);
     return is_same;
 }
 

@@ -1,6 +1,7 @@
 #include "driver/slices.h"
 
 #include "jobs/compiler.h"
+#include "specialise/modules.h"
 
 /* About 100 MB of families. */
 enum { MAX_TOKENS_AHEAD = 2000000, MAX_NAMED_AXES = 12 };
@@ -19,6 +20,13 @@ struct SpSlices {
     size_t largest_count;
     SpBuf largest_axes;
 };
+
+SpSlice *sp_cut_family(SpFamily *family, const SpSliceOptions *options, SpDiags *diags)
+{
+    return options->specialises && family->shader->lifts
+               ? sp_specialised_slice(family, options, diags)
+               : sp_slice_new(family, options, diags);
+}
 
 SpSlices *sp_slices_new(SpFamilies *families, const SpSliceOptions *options)
 {
@@ -113,7 +121,7 @@ static bool make_next(SpSlices *slices, SpDiags *diags)
     SP_EACH (fault, family->faults.diags)
         if (fault->severity == SP_WARNING && family->shader->options.warnings_as_errors)
             fault->severity = SP_SHADER_ERROR;
-    SpSlice *slice = sp_slice_new(family, &slices->options, diags);
+    SpSlice *slice = sp_cut_family(family, &slices->options, diags);
     if (!slice) {
         sp_family_free(family);
         return false;

@@ -7,6 +7,9 @@
 
 typedef struct SpSlices SpSlices;
 
+/* As sp_slice_new, but specialised if the options and the shader ask for that. */
+SpSlice *sp_cut_family(SpFamily *family, const SpSliceOptions *options, SpDiags *diags);
+
 /* Borrows the families. options->max_classes caps the distinct sources of all of them together. */
 SpSlices *sp_slices_new(SpFamilies *families, const SpSliceOptions *options);
 void sp_slices_free(SpSlices *slices);

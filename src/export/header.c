@@ -94,6 +94,10 @@ static void add_shader(Header *header, const SpIndexShader *shader)
     sp_buf_puts(out, "\nenum {\n");
     for (size_t i = 0; i < shader->axis_count; i++)
         add_constant(header, "AXIS", (Subject){{shader->name, shader->axes[i].name}, 2}, i);
+    for (size_t i = 0; i < shader->axis_count; i++)
+        if (sp_index_constant(shader, i) != SP_NO_CONSTANT)
+            add_constant(header, "CONSTANT", (Subject){{shader->name, shader->axes[i].name}, 2},
+                         shader->constant_ids[i]);
     add_constant(header, "AXES", (Subject){{shader->name}, 1}, shader->axis_count);
     sp_buf_puts(out, "};\n");
     for (size_t i = 0; i < shader->axis_count; i++) {

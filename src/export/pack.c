@@ -155,18 +155,64 @@ static bool add_modules(Writer *writer, size_t record, const SpIndexShader *shad
     return true;
 }
 
+/* Gives their offset. */
+static size_t add_extras(Writer *writer)
+{
+    if (!get_word(writer, SP_PK_EXTRAS)) {
+        align_to(writer->pack, 4);
+        set_word(writer, SP_PK_EXTRAS, writer->pack->size);
+        sp_buf_add(writer->pack, (char[SP_PK_EXTRAS_SIZE]){0}, SP_PK_EXTRAS_SIZE);
+    }
+    return get_word(writer, SP_PK_EXTRAS);
+}
+
+static void add_constants(Writer *writer, size_t field, const SpIndexShader *shader)
+{
+    size_t count = 0;
+    for (size_t axis = 0; axis < shader->axis_count; axis++)
+        count += sp_index_constant(shader, axis) != SP_NO_CONSTANT;
+    size_t record = add_list(writer, field, count, SP_PK_CONSTANT_SIZE);
+    for (size_t axis = 0; axis < shader->axis_count; axis++) {
+        if (sp_index_constant(shader, axis) == SP_NO_CONSTANT)
+            continue;
+        int32_t numbers[SP_MAX_AXIS_VALUES];
+        size_t value_count = shader->axes[axis].value_count;
+        size_t values = add_list(writer, record + SP_PK_CONSTANT_VALUES, value_count, 4);
+        sp_axis_numbers(&shader->axes[axis], numbers);
+        for (size_t i = 0; i < value_count; i++)
+            set_word(writer, values + 4 * i, (uint32_t)numbers[i]);
+        set_word(writer, record + SP_PK_CONSTANT_AXIS, axis);
+        set_word(writer, record + SP_PK_CONSTANT_ID, shader->constant_ids[axis]);
+        record += SP_PK_CONSTANT_SIZE;
+    }
+}
+
+/* Gives the pack's version: a reader that knows no constants must refuse a pack that needs them. */
+static uint32_t add_all_constants(Writer *writer, const SpIndex *index)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < index->shader_count; i++)
+        has_any |=
+            index->shaders[i].constant_ids && index->shaders[i].targets >> writer->target & 1;
+    if (!has_any || writer->target >= SP_MODULE_TARGET_COUNT)
+        return 1;
+    size_t lists = add_list(writer, add_extras(writer) + SP_PK_EXTRAS_CONSTANTS,
+                            index->shader_count, SP_PK_CONSTANTS_SIZE);
+    for (size_t i = 0; i < index->shader_count; i++)
+        add_constants(writer, lists + i * SP_PK_CONSTANTS_SIZE, &index->shaders[i]);
+    return 2;
+}
+
 /* Under the pipelines' names first, and then under those of their shaders. */
 static bool add_layouts(Writer *writer, const SpIndex *index)
 {
-    size_t count = index->pipelines.count, extras = 0;
+    size_t count = index->pipelines.count;
     SP_EACH (pipeline, index->pipelines)
         count += pipeline->shader_count;
     if (!count || writer->target >= SP_MODULE_TARGET_COUNT)
         return true;
-    align_to(writer->pack, 4);
-    set_word(writer, SP_PK_EXTRAS, extras = writer->pack->size);
-    sp_buf_add(writer->pack, (char[SP_PK_EXTRAS_SIZE]){0}, SP_PK_EXTRAS_SIZE);
-    size_t own = add_list(writer, extras, count, SP_PK_LAYOUT_SIZE);
+    size_t own =
+        add_list(writer, add_extras(writer) + SP_PK_EXTRAS_LAYOUTS, count, SP_PK_LAYOUT_SIZE);
     size_t of_shader = own + index->pipelines.count * SP_PK_LAYOUT_SIZE;
     SP_EACH (pipeline, index->pipelines) {
         if (!sp_folder_get(writer->folder, SP_STORED_REFLECTION, pipeline->layout, &writer->file,
@@ -189,7 +235,6 @@ static void seal(Writer *writer)
     SpBuf *pack = writer->pack;
     align_to(pack, CODE_ALIGNMENT);
     uint64_t sum = sp_pk_checksum((const unsigned char *)pack->data, (uint32_t)pack->size);
-    set_word(writer, SP_PK_VERSION, SP_PACK_VERSION);
     set_word(writer, SP_PK_SIZE, pack->size);
     set_word(writer, SP_PK_CHECKSUM, sum);
     set_word(writer, SP_PK_CHECKSUM + 4, sum >> 32);
@@ -207,6 +252,7 @@ bool sp_pack_write(const SpIndex *index, const char *folder, SpTarget target, Sp
     for (size_t i = 0; i < index->shader_count; i++)
         add_shader(&writer, shaders + i * SP_PK_SHADER_SIZE, &index->shaders[i]);
 
+    set_word(&writer, SP_PK_VERSION, add_all_constants(&writer, index));
     bool is_whole = add_layouts(&writer, index);
     for (size_t i = 0; is_whole && i < index->shader_count; i++)
         is_whole = add_modules(&writer, shaders + i * SP_PK_SHADER_SIZE, &index->shaders[i]);

@@ -48,6 +48,7 @@ typedef struct {
     SpSet when;
     uint8_t code;      /* HlslCode */
     uint8_t qualifier; /* its number plus 1, also for those that are names too */
+    uint16_t others; /* literals that follow, each for other permutations, and that it stands for */
 } HlslToken;
 
 /* A type or a value, as a template takes it. */
@@ -124,6 +125,8 @@ typedef struct {
     bool ends_at_greater;
     bool is_in_loop, is_in_switch, allows_labels, declares_counters;
     SpSet set;
+    SpSet probe; /* unless 0, evaluating a pick narrows this, and does not split the set */
+    const HlslValue *held;
     HlslScope *scope;
     HlslFunction *function;
     HlslVariable *block; /* the cbuffer that is open */
@@ -170,6 +173,7 @@ typedef struct {
     SpAtoms *atoms;
     SpSpace *space;
     const HlslToken *tokens; /* the last is CODE_END */
+    const SpToken *given;    /* the same, as they came */
     SP_VEC(HlslPacking) packings;
     HlslContext now;
 
@@ -214,6 +218,36 @@ typedef void HlslUnit(HlslChecker *c, void *list);
 void hlsl_parse_list(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list);
 /* False, with nothing reported, if the unit has an error. */
 bool hlsl_try(HlslChecker *c, HlslUnit *unit, void *context);
+/* Reads the unit once for each part of the set that reads it alike, each time from here. The unit
+ * records what it found as its last step. Leaves the parser where it was. */
+void hlsl_read_in_parts(HlslChecker *c, SpSet set, HlslUnit *unit, void *context);
+
+/* picks.c */
+
+/* Lets the first of each run of literals that exclude each other stand for them all. */
+void hlsl_join_literals(HlslChecker *c, HlslToken *tokens, size_t count);
+typedef struct {
+    SpSet when;
+    HlslExpr *value;
+} HlslAlternative;
+typedef SP_VEC(HlslAlternative) HlslAlternatives;
+/* They cover the set. If one expression cannot stand for them, this splits the set. */
+HlslExpr *hlsl_pick(HlslChecker *c, HlslAlternatives alternatives);
+bool hlsl_picks_numbers(const HlslExpr *expr);
+/* An operation on constants and picks of them as one pick; NULL if it must wait for run time. */
+HlslExpr *hlsl_fold_picks(HlslChecker *c, const HlslExpr *operation);
+/* The value for some of `*set`, which is narrowed to those. NULL if it is no constant there. */
+const HlslValue *hlsl_probe(HlslChecker *c, const HlslExpr *expr, SpSet *set);
+
+/* chains.c */
+
+typedef HlslExpr *HlslOperandParser(HlslChecker *c, int least);
+/* The highest of the levels that the next token has in some permutation. */
+int hlsl_highest_level(HlslChecker *c, int (*level_of)(const HlslChecker *, HlslCode));
+/* Reads the first operator that any permutation has here, and its right operand. */
+HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOperandParser *parse);
+/* The first token from here on that any permutation has. */
+const HlslToken *hlsl_first_token(HlslChecker *c);
 
 /* faults.c */
 
@@ -361,7 +395,8 @@ HlslVariable *hlsl_new_block(HlslChecker *c, const char *name, HlslObjectKind ki
 void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter);
 void hlsl_check_register(HlslChecker *c, const HlslVariable *variable);
 HlslType *hlsl_new_record(HlslChecker *c, HlslTypeKind kind, const char *name, uint32_t position);
-void hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field);
+/* Gives the field that stands for it, which may be an earlier one. */
+HlslVariable *hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field);
 const HlslType *hlsl_parse_struct(HlslChecker *c);
 /* From the base or the opening brace on. */
 void hlsl_parse_struct_body(HlslChecker *c, const HlslType *type);

@@ -21,7 +21,9 @@ static const HlslValue *evaluate_variable(HlslChecker *c, HlslVariable *variable
         const HlslValue *value = hlsl_evaluate(c, variable->initial);
         c->now.nesting--;
         /* In a family it can depend on which permutations ask. */
-        variable->value = c->now.set != variable->when ? NULL : value ?: &no_constant;
+        bool is_for_all =
+            c->now.set == variable->when && (!c->now.probe || c->now.probe == c->now.set);
+        variable->value = is_for_all ? value ?: &no_constant : NULL;
         return value;
     }
     return variable->value == &no_constant ? NULL : variable->value;
@@ -127,6 +129,28 @@ static const HlslValue *evaluate_by_operands(HlslChecker *c, const HlslExpr *exp
     return values;
 }
 
+static const HlslValue *evaluate_pick(HlslChecker *c, const HlslExpr *pick)
+{
+    hlsl_spend_step(c);
+    for (uint32_t i = 0; i < pick->count; i++) {
+        if (c->now.probe ? !sp_set_meets(c->space, c->now.probe, pick->sets[i])
+                         : !hlsl_holds(c, pick->sets[i]))
+            continue;
+        c->now.probe = sp_and(c->space, c->now.probe, pick->sets[i]);
+        return hlsl_evaluate(c, pick->operands[i]);
+    }
+    return NULL;
+}
+
+static const HlslValue *evaluate_with(HlslChecker *c, const HlslExpr *expr)
+{
+    const HlslValue *outer = c->now.held, *value = hlsl_evaluate(c, expr->operands[0]);
+    c->now.held = value;
+    value = value ? hlsl_evaluate(c, expr->operands[1]) : NULL;
+    c->now.held = outer;
+    return value;
+}
+
 const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr)
 {
     const HlslType *type = expr->type;
@@ -139,6 +163,12 @@ const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr)
         return &expr->value;
     case EXPR_VARIABLE:
         return evaluate_variable(c, expr->variable);
+    case EXPR_PICK:
+        return evaluate_pick(c, expr);
+    case EXPR_WITH:
+        return evaluate_with(c, expr);
+    case EXPR_HELD:
+        return c->now.held;
     case EXPR_CHOICE:
         test = hlsl_evaluate(c, expr->operands[0]);
         return test ? hlsl_evaluate(c, expr->operands[test->u ? 1 : 2]) : NULL;

@@ -154,6 +154,14 @@ static HlslExpr *convert_components(HlslChecker *c, HlslExpr *expr, const HlslTy
     if (expr->kind == EXPR_CONSTANT)
         return hlsl_constant(c, to, hlsl_convert_value(expr->value, from, to->scalar),
                              expr->position);
+    if (hlsl_picks_numbers(expr) && to->kind == TYPE_SCALAR) {
+        HlslExpr *pick =
+            hlsl_new_expr(c, EXPR_PICK, to, expr->position, expr->count, expr->operands);
+        for (uint32_t i = 0; i < pick->count; i++)
+            pick->operands[i] = convert_components(c, pick->operands[i], to);
+        pick->sets = expr->sets;
+        return pick;
+    }
     bool only_picks =
         expr->kind == EXPR_CHOICE || expr->kind == EXPR_SELECT || expr->kind == EXPR_SWIZZLE;
     if (hlsl_is_literal(from) && only_picks && to->kind != TYPE_ENUM) {

@@ -54,12 +54,15 @@ void hlsl_read_tokens(HlslChecker *c, const SpTokens *tokens)
         const SpToken *token = &tokens->items[i];
         HlslToken word = token->kind == SP_TOKEN_PRAGMA ? (HlslToken){0} : known[token->text];
         read[i] = (HlslToken){token->text, token->when, word.code ?: by_kind[token->kind],
-                              word.qualifier};
+                              word.qualifier, 0};
         if (token->kind == SP_TOKEN_PRAGMA)
             note_pragma(c, i, token);
     }
     read[tokens->count] = (HlslToken){.when = SP_ALL, .code = CODE_END};
     c->tokens = read;
+    c->given = tokens->items;
+    if (c->options.is_for_lifting)
+        hlsl_join_literals(c, read, tokens->count);
     c->steps_left = FREE_STEPS + (uint64_t)STEPS_PER_TOKEN * tokens->count;
 }
 

@@ -155,6 +155,19 @@ static HlslExpr *parse_object_call(HlslChecker *c, HlslExpr *object)
                ?: hlsl_error(c, position, "a '%s' cannot be called", HLSL_NAME(object->type));
 }
 
+static int postfix_level(const HlslChecker *c, HlslCode code)
+{
+    (void)c;
+    return code == CODE_DOT || code == CODE_OPEN_BRACKET || code == CODE_OPEN_PAREN ||
+           code == CODE_INCREMENT || code == CODE_DECREMENT;
+}
+
+/* Looking at the next token would split the set on it, though it may not matter here. */
+static bool reads_chains(const HlslChecker *c)
+{
+    return c->options.is_for_lifting && !c->now.is_half_taken;
+}
+
 /* postfix = primary ("." member | "[" subscript | call-arguments | "++" | "--")* */
 static HlslExpr *parse_postfix(HlslChecker *c)
 {
@@ -162,6 +175,8 @@ static HlslExpr *parse_postfix(HlslChecker *c)
     HlslExpr *expr = parse_primary(c);
     for (;;) {
         spanning(c, first, expr);
+        if (reads_chains(c) && !hlsl_highest_level(c, postfix_level))
+            return expr;
         HlslCode code = hlsl_peek(c)->code;
         uint32_t position = hlsl_here(c);
         if (hlsl_accept(c, CODE_DOT))
@@ -284,6 +299,14 @@ static HlslExpr *parse_binary(HlslChecker *c, int least)
 {
     uint32_t first = hlsl_here(c);
     HlslExpr *left = parse_unary(c);
+    while (reads_chains(c)) {
+        if (hlsl_highest_level(c, precedence_of) < least)
+            return left;
+        int level = precedence_of(c, hlsl_first_token(c)->code);
+        if (level < least)
+            break;
+        left = hlsl_extend_chain(c, left, level, parse_binary);
+    }
     for (int level; (level = precedence_of(c, hlsl_peek(c)->code)) >= least;) {
         uint32_t position = hlsl_here(c);
         HlslOperator op = (HlslOperator)(hlsl_take(c)->code - CODE_PLUS);

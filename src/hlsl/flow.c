@@ -8,10 +8,19 @@ typedef struct {
 
 static SpSet follow(Flow *flow, const HlslStmt *stmt, SpSet set);
 
-static bool can_be(HlslChecker *c, const HlslExpr *test, bool wanted)
+/* The part of the set in which the test can come out so. */
+static SpSet can_be(HlslChecker *c, const HlslExpr *test, bool wanted, SpSet set)
 {
-    const HlslValue *value = test ? hlsl_evaluate(c, test) : NULL;
-    return test ? !value || (value->u != 0) == wanted : wanted;
+    enum { MAX_PROBES = 256 };
+    SpSet rest = set;
+    for (int i = 0; test && rest && i < MAX_PROBES; i++) {
+        SpSet part = rest;
+        const HlslValue *value = hlsl_probe(c, test, &part);
+        if (value && (value->u != 0) != wanted)
+            set = sp_minus(c->space, set, part);
+        rest = sp_minus(c->space, rest, part);
+    }
+    return test || wanted ? set : SP_NONE;
 }
 
 static SpSet follow_loop(Flow *outer, const HlslStmt *loop, SpSet set)
@@ -20,7 +29,7 @@ static SpSet follow_loop(Flow *outer, const HlslStmt *loop, SpSet set)
     SpSpace *space = flow.c->space;
     SpSet repeats = follow(&flow, loop->body, set);
     SpSet tests = loop->tests_last ? sp_or(space, repeats, flow.continues) : set;
-    return sp_or(space, flow.breaks, can_be(flow.c, loop->expr, false) ? tests : SP_NONE);
+    return sp_or(space, flow.breaks, can_be(flow.c, loop->expr, false, tests));
 }
 
 /* A switch on an enum is taken to list all its values. */
@@ -53,9 +62,8 @@ static SpSet follow_present(Flow *flow, const HlslStmt *stmt, SpSet set)
             set = follow(flow, *item, set);
         return set;
     case STMT_IF:
-        return sp_or(c->space,
-                     follow(flow, stmt->body, can_be(c, stmt->expr, true) ? set : SP_NONE),
-                     follow(flow, stmt->otherwise, can_be(c, stmt->expr, false) ? set : SP_NONE));
+        return sp_or(c->space, follow(flow, stmt->body, can_be(c, stmt->expr, true, set)),
+                     follow(flow, stmt->otherwise, can_be(c, stmt->expr, false, set)));
     case STMT_LOOP:
         return follow_loop(flow, stmt, set);
     case STMT_SWITCH:

@@ -26,6 +26,9 @@ typedef struct {
     bool scopes_counters;   /* what a `for` declares ends with its loop, in 2018 too */
     bool has_half_literals; /* 1.0h is a half without 16-bit types too, as in FXC */
     bool keeps_spans;
+    /* What varies inside an expression becomes a pick where it can, and like declarations under
+     * different #ifs become one. */
+    bool is_for_lifting;
     const char *entry; /* borrowed; or NULL */
 } HlslOptions;
 
@@ -68,6 +71,7 @@ typedef struct {
     /* The place.line of each message and note is a position. After an error the tree is partial. */
     SpDiags messages;
     SP_VEC(HlslFault) faults; /* in step with the messages */
+    bool is_lifted;           /* it reads no variable on a path that leaves that undefined */
     SpArena *arena;
     SpAtoms *own_atoms; /* or NULL */
 } HlslProgram;
@@ -78,6 +82,9 @@ SP_NEVER_NULL HlslProgram *hlsl_check(const SpTokens *tokens, SpAtoms *atoms, Sp
                                       SpSet within, HlslOptions options);
 /* The same for one class's text, which has one token a line. */
 SP_NEVER_NULL HlslProgram *hlsl_check_text(const char *text, HlslOptions options);
+/* The same for the text of several, with a set for each line. */
+SP_NEVER_NULL HlslProgram *hlsl_check_lines(const char *text, const SpSet *sets, SpSpace *space,
+                                            SpSet within, HlslOptions options);
 void hlsl_program_free(HlslProgram *program);
 
 #endif

@@ -125,6 +125,9 @@ static bool settle_atomic(Fitting *fitting)
     if (!hlsl_is_numeric(type))
         return false;
     if (fitting->object) {
+        /* The value of a literal decides, so a pick of them must be split. */
+        if (type->scalar == HLSL_LITERAL_INT)
+            hlsl_evaluate(fitting->c, fitting->values.items[1]);
         bool is_signed =
             hlsl_is_signed(type->scalar) &&
             (type->scalar != HLSL_LITERAL_INT || fitting->values.items[1]->kind != EXPR_CONSTANT ||

@@ -113,12 +113,34 @@ static HlslExpr *parse_strings(HlslChecker *c, uint32_t position)
     return expr;
 }
 
+/* Those that the token stands for. */
+static HlslExpr *parse_alternatives(HlslChecker *c, uint32_t position)
+{
+    const HlslToken *first = hlsl_take(c);
+    SpSet set = c->now.set;
+    HlslAlternatives values = {0};
+    for (uint32_t at = position - 1; at < position + first->others; at++) {
+        const HlslToken *token = &c->tokens[at];
+        if (!(c->now.set = sp_and(c->space, set, c->given[at].when)))
+            continue;
+        HlslExpr *value = token->code == CODE_NUMBER
+                              ? read_number(c, hlsl_text(c, token->text), at + 1)
+                              : hlsl_constant(c, hlsl_scalar(HLSL_BOOL),
+                                              (HlslValue){.u = token->code == CODE_TRUE}, at + 1);
+        HLSL_PUSH(c, values, (HlslAlternative){c->now.set, value});
+    }
+    c->now.set = set;
+    return hlsl_pick(c, values);
+}
+
 /* literal = number | character | string+ | "true" | "false" */
 HlslExpr *hlsl_parse_literal(HlslChecker *c)
 {
     uint32_t position = hlsl_here(c);
     const HlslToken *token = hlsl_peek(c);
     const char *text = hlsl_text(c, token->text);
+    if (token->others)
+        return parse_alternatives(c, position);
     if (token->code == CODE_STRING)
         return parse_strings(c, position);
     if (hlsl_accept(c, CODE_NUMBER))

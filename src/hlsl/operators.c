@@ -24,6 +24,13 @@ static HlslExpr *apply(HlslChecker *c, HlslOperator op, const HlslType *type, Hl
     if (a->kind == EXPR_CONSTANT && (!b || b->kind == EXPR_CONSTANT) &&
         hlsl_fold(op, a->type->scalar, a->value, b ? b->value : a->value, &value))
         return hlsl_constant(c, type, value, a->position < position ? a->position : position);
+    HlslExpr *folded =
+        c->options.is_for_lifting
+            ? hlsl_fold_picks(c, &(HlslExpr){EXPR_OPERATOR, position, type, (HlslExpr *[]){a, b},
+                                             b ? 2 : 1, .op = op})
+            : NULL;
+    if (folded)
+        return folded;
     if (b && hlsl_is_comparison(op) && hlsl_is_literal(a->type->scalar)) {
         a = hlsl_concrete(a);
         b = hlsl_convert(c, b, a->type);
@@ -111,7 +118,8 @@ static HlslExpr *choose(HlslChecker *c, HlslExprKind kind, HlslExpr *test, HlslE
 {
     if (test->kind == EXPR_CONSTANT && a->kind == EXPR_CONSTANT && b->kind == EXPR_CONSTANT)
         return test->value.u ? a : b;
-    return HLSL_NODE(kind, a->type, position, test, a, b);
+    HlslExpr *choice = HLSL_NODE(kind, a->type, position, test, a, b);
+    return c->options.is_for_lifting ? hlsl_fold_picks(c, choice) ?: choice : choice;
 }
 
 static HlslExpr *short_circuit(HlslChecker *c, HlslOperator op, HlslExpr *a, HlslExpr *b,

@@ -73,6 +73,12 @@ static SpTokenKind kind_of(const char *line, size_t length)
 
 HlslProgram *hlsl_check_text(const char *text, HlslOptions options)
 {
+    return hlsl_check_lines(text, NULL, NULL, SP_ALL, options);
+}
+
+HlslProgram *hlsl_check_lines(const char *text, const SpSet *sets, SpSpace *space, SpSet within,
+                              HlslOptions options)
+{
     SpAtoms *atoms = sp_calloc(1, sizeof *atoms);
     SpTokens tokens = {0};
     SpAtom single[256] = {0};
@@ -84,9 +90,11 @@ HlslProgram *hlsl_check_text(const char *text, HlslOptions options)
         atom = atom ?: sp_atom_n(atoms, text, length);
         if (length == 1)
             single[(unsigned char)*text] = atom;
-        SP_PUSH(tokens, (SpToken){.text = atom, .when = SP_ALL, .kind = kind_of(text, length)});
+        SP_PUSH(tokens, (SpToken){.text = atom,
+                                  .when = sets ? *sets++ : SP_ALL,
+                                  .kind = kind_of(text, length)});
     }
-    HlslProgram *program = hlsl_check(&tokens, atoms, NULL, SP_ALL, options);
+    HlslProgram *program = hlsl_check(&tokens, atoms, space, within, options);
     program->own_atoms = atoms;
     SP_VEC_FREE(tokens);
     return program;

@@ -37,7 +37,26 @@ uint64_t hlsl_most_components(const HlslType *type)
     return (type->kind == TYPE_STRUCT ? type->record->components : hlsl_lanes(type)) ?: 1;
 }
 
-void hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field)
+/* One that other permutations declare alike, in the same place among their fields. */
+static HlslVariable *join_field(HlslChecker *c, const HlslRecord *record, const HlslVariable *field)
+{
+    for (size_t i = record->fields.count; c->options.is_for_lifting && i--;) {
+        HlslVariable *old = record->fields.items[i];
+        if (sp_set_meets(c->space, old->when, field->when))
+            break;
+        if (strcmp(old->name, field->name) != 0 || !hlsl_are_alike(old, field))
+            continue;
+        HLSL_SET(c, old->when, sp_or(c->space, old->when, field->when));
+        for (HlslSymbol *symbol = hlsl_symbols_in(c, record->scope, sp_atom(c->atoms, old->name));
+             symbol; symbol = symbol->previous)
+            if (symbol->variable == old)
+                HLSL_SET(c, symbol->when, old->when);
+        return old;
+    }
+    return NULL;
+}
+
+HlslVariable *hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field)
 {
     HlslType *type = (HlslType *)owner;
     HlslRecord *record = type->record;
@@ -46,6 +65,9 @@ void hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field)
         field->has_offset = true;
         field->offset = (uint32_t)offset->numbers[0];
     }
+    HlslVariable *joined = join_field(c, record, field);
+    if (joined)
+        return joined;
     field->owner = type;
     if (!shares_last_word(c, record, field)) {
         field->slot = (uint32_t)record->slots.count;
@@ -66,6 +88,7 @@ void hlsl_add_field(HlslChecker *c, const HlslType *owner, HlslVariable *field)
         hlsl_declare(
             c, record->scope, name,
             (HlslSymbol){.kind = SYMBOL_FIELD, .position = field->position, .variable = field});
+    return field;
 }
 
 /* member = attributes (";" | alias | template | specifiers declarators) */

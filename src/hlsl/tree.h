@@ -140,6 +140,9 @@ typedef enum {
     EXPR_SEQUENCE,  /* (a, b) */
     EXPR_CALL,      /* (arguments...), after the object of a method */
     EXPR_INTRINSIC, /* likewise */
+    /* Only in a tree that was checked for lifting. */
+    EXPR_PICK, /* (values...): the one whose set has the permutation; no other is evaluated */
+    EXPR_WITH, /* (value, formula): the formula, in which HELD 0 is the value */
 } HlslExprKind;
 
 struct HlslExpr {
@@ -159,6 +162,7 @@ struct HlslExpr {
         unsigned held;
         HlslFunction *function;
         const HlslIntrinsic *intrinsic;
+        const SpSet *sets; /* of a pick, by operand; disjoint */
     };
 };
 
@@ -212,6 +216,8 @@ struct HlslFunction {
     SpSet defined, checked;
 };
 
+/* Whether two declarations say the same, but for their names. */
+bool hlsl_are_alike(const HlslVariable *a, const HlslVariable *b);
 /* In any permutation, and at least 1. */
 uint64_t hlsl_most_components(const HlslType *type);
 /* One component of the few intrinsics that constants may call. False for the others. */

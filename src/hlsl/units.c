@@ -89,6 +89,28 @@ bool hlsl_try(HlslChecker *c, HlslUnit *unit, void *context)
     return false;
 }
 
+void hlsl_read_in_parts(HlslChecker *c, SpSet set, HlslUnit *unit, void *context)
+{
+    enum { MAX_SPLITS = 256 };
+    HlslContext outer = c->now;
+    SpSet untried[MAX_SPLITS + 1] = {set};
+    for (size_t count = 1, splits = 0; count;) {
+        Mark start = mark(c);
+        SpSet part = c->now.set = untried[--count];
+        HlslJump jump = attempt(c, unit, context);
+        c->now = outer;
+        if (jump == JUMP_SYNTAX && hlsl_holds(c, part))
+            longjmp(c->now.attempt->jump, JUMP_SYNTAX);
+        if (jump != JUMP_SPLIT)
+            continue;
+        if (++splits > MAX_SPLITS)
+            split(c, c->split);
+        undo(c, start);
+        untried[count++] = sp_minus(c->space, part, c->split);
+        untried[count++] = c->split;
+    }
+}
+
 /* Past the next ';' or body, so that one mistake is one message. */
 static void skip_broken_unit(HlslChecker *c, void *unused)
 {

@@ -14,6 +14,27 @@ HlslVariable *hlsl_new_variable(HlslChecker *c, const char *name, const HlslType
     return variable;
 }
 
+static bool is_same_text(const char *a, const char *b)
+{
+    return a && b ? !strcmp(a, b) : a == b;
+}
+
+bool hlsl_are_alike(const HlslVariable *a, const HlslVariable *b)
+{
+    const HlslAttribute *x = a->attributes, *y = b->attributes;
+    for (; x && y; x = x->next, y = y->next)
+        if (strcmp(x->name, y->name) != 0 || x->count != y->count ||
+            memcmp(x->numbers, y->numbers, sizeof x->numbers) != 0 ||
+            !is_same_text(x->text, y->text))
+            return false;
+    return x == y && a->type == b->type && a->storage == b->storage &&
+           a->qualifiers == b->qualifiers && is_same_text(a->semantic, b->semantic) &&
+           a->register_.letter == b->register_.letter &&
+           a->register_.number == b->register_.number && a->register_.space == b->register_.space &&
+           a->register_.is_given == b->register_.is_given && !a->bit_width && !b->bit_width &&
+           a->has_offset == b->has_offset && a->offset == b->offset && !a->initial && !b->initial;
+}
+
 bool hlsl_check_complete(HlslChecker *c, const HlslType *type, uint32_t position)
 {
     if (type == &hlsl_auto)
@@ -84,7 +105,7 @@ static void declare_uniform(HlslChecker *c, HlslVariable *variable, HlslSymbol *
     if (!symbol->block->position)
         symbol->block->position = variable->position;
     variable->storage = STORAGE_FIELD;
-    hlsl_add_field(c, symbol->block->type->element, variable);
+    symbol->variable = hlsl_add_field(c, symbol->block->type->element, variable);
 }
 
 void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter)
@@ -95,13 +116,30 @@ void hlsl_bind_uniform_parameter(HlslChecker *c, HlslVariable *parameter)
     HlslVariable *field =
         hlsl_new_variable(c, parameter->name, parameter->type, STORAGE_FIELD, parameter->position);
     field->qualifiers = hlsl_with_packing(c, parameter->type, parameter->qualifiers);
-    hlsl_add_field(c, c->loose_uniforms->type->element, field);
+    field = hlsl_add_field(c, c->loose_uniforms->type->element, field);
     parameter->initial = hlsl_field(c, hlsl_variable(c, c->loose_uniforms, parameter->position),
                                     field, parameter->position);
 }
 
-static void declare_resource(HlslChecker *c, HlslVariable *variable)
+/* A module can have one resource of a name, whichever #if declared it. */
+static bool join_resource(HlslChecker *c, HlslSymbol *symbol)
 {
+    for (HlslSymbol *old = symbol->previous; c->options.is_for_lifting && old;
+         old = old->previous) {
+        if (old->kind != SYMBOL_VARIABLE || !hlsl_are_alike(old->variable, symbol->variable) ||
+            sp_set_meets(c->space, old->when, symbol->when) || !old->when)
+            continue;
+        HLSL_SET(c, old->when, sp_or(c->space, old->when, symbol->when));
+        HLSL_SET(c, old->variable->when, old->when);
+        symbol->when = SP_NONE;
+        return true;
+    }
+    return false;
+}
+
+static void declare_resource(HlslChecker *c, HlslSymbol *symbol)
+{
+    HlslVariable *variable = symbol->variable;
     if (is_own_buffer(variable) && variable->type->kind == TYPE_STRUCT &&
         !variable->type->holds_object)
         variable->type = hlsl_object_of(c, OBJECT_CONSTANT_BUFFER, variable->type);
@@ -110,7 +148,8 @@ static void declare_resource(HlslChecker *c, HlslVariable *variable)
                    "push constants and shader records must be one struct of numbers");
     else
         hlsl_check_register(c, variable);
-    HLSL_KEEP(c, c->program->globals, variable);
+    if (!join_resource(c, symbol))
+        HLSL_KEEP(c, c->program->globals, variable);
 }
 
 static HlslStmt *expression_statement(HlslChecker *c, HlslExpr *expr)
@@ -231,8 +270,9 @@ static void define_member(HlslChecker *c, HlslVariable *written, HlslName name)
 
 static bool is_constant(HlslChecker *c, HlslVariable *variable)
 {
+    SpSet some = c->now.set;
     return variable->qualifiers & QUALIFIER_CONST && variable->initial &&
-           hlsl_evaluate(c, variable->initial);
+           hlsl_probe(c, variable->initial, &some);
 }
 
 /* Where #if gives a local several declarations, each use would be read once for each, and a chain
@@ -281,7 +321,7 @@ static void place_variable(HlslChecker *c, HlslVariable *variable, HlslSymbol *s
             initialise_once(c, variable, statements);
         HLSL_KEEP(c, c->program->globals, variable);
     } else if (variable->type->holds_object || is_own_buffer(variable)) {
-        declare_resource(c, variable);
+        declare_resource(c, symbol);
     } else {
         declare_uniform(c, variable, symbol);
     }

@@ -9,6 +9,7 @@
 #include "jobs/source_map.h"
 #include "jobs/wire.h"
 #include "pipeline/planner.h"
+#include "slice/merged.h"
 
 #include <errno.h>
 #include <string.h>
@@ -45,7 +46,7 @@ struct SpCompiler {
     size_t settled_count, known_count; /* of classes */
     SpCompilerCounts counts;
     SpPlanner *planner;
-    SpBuf scratch, source_map;
+    SpBuf scratch, source_map, conditions;
     bool is_cancelled;
 };
 
@@ -220,6 +221,7 @@ static SpJob describe_job(SpCompiler *compiler, Waiter waiter)
     sp_buf_truncate(&compiler->scratch, 0);
     sp_class_text(asked->slice, class_, &compiler->scratch);
     sp_class_source_map(asked->slice, class_, &compiler->source_map);
+    sp_class_conditions(asked->slice, class_, &compiler->conditions);
     return (SpJob){
         .text = sp_buf_text(&compiler->scratch),
         .text_size = compiler->scratch.size,
@@ -230,6 +232,7 @@ static SpJob describe_job(SpCompiler *compiler, Waiter waiter)
         .question = find_question(waiter),
         .plan = plan_of(compiler, asked->slice),
         .source_map = {compiler->source_map.data, compiler->source_map.size},
+        .conditions = {compiler->conditions.data, compiler->conditions.size},
     };
 }
 
@@ -363,5 +366,6 @@ void sp_compiler_free(SpCompiler *compiler)
     sp_planner_free(compiler->planner);
     sp_buf_free(&compiler->scratch);
     sp_buf_free(&compiler->source_map);
+    sp_buf_free(&compiler->conditions);
     free(compiler);
 }

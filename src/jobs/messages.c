@@ -83,6 +83,8 @@ static void place_message(const SpSlice *slice, const SpClass *class_, const SpD
     if (!origins.count)
         SP_PUSH(origins, (SpOrigin){family->shader->place, class_->when});
     SP_EACH (origin, origins) {
+        if (!origin->when && message->severity != SP_WARNING)
+            origin->when = class_->when;
         SpDiag *fault = sp_fault(&family->faults, family->space, origin->when, message->severity,
                                  origin->place, "%s", message->message);
         if (fault && fault->severity == SP_SHADER_ERROR) {

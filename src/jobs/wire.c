@@ -70,6 +70,7 @@ void sp_job_encode(const SpJob *job, SpBuf *out)
     put_text(out, job->question ? job->question : "");
     put_field(out, job->plan.data, job->plan.size);
     put_field(out, job->source_map.data, job->source_map.size);
+    put_field(out, job->conditions.data, job->conditions.size);
     put_number(out, job->stage);
     put_number(out, job->artifacts);
     sp_buf_add(out, &job->options, sizeof job->options);
@@ -84,6 +85,7 @@ bool sp_job_decode(const SpBuf *bytes, SpJob *job)
     job->question = get_text(&reader);
     job->plan.data = get_field(&reader, &job->plan.size);
     job->source_map.data = get_field(&reader, &job->source_map.size);
+    job->conditions.data = get_field(&reader, &job->conditions.size);
     uint64_t stage = get_number(&reader);
     job->stage = (SpStage)stage;
     job->artifacts = (unsigned)get_number(&reader);

@@ -39,8 +39,12 @@ HlslExpr *lift_zero(Lifter *l, const HlslType *type)
 
 bool lift_has_effects(const HlslExpr *expr)
 {
-    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE || expr->kind == EXPR_OUTPUT ||
-        expr->kind == EXPR_CALL)
+    bool may_count = expr->kind == EXPR_INTRINSIC && expr->count &&
+                     expr->operands[0]->type->object &&
+                     expr->operands[0]->type->object->kind != OBJECT_TEXTURE &&
+                     expr->operands[0]->type->object->is_writable;
+    if (may_count || expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE ||
+        expr->kind == EXPR_OUTPUT || expr->kind == EXPR_CALL)
         return true;
     for (uint32_t i = 0; i < expr->count; i++)
         if (expr->operands[i] && lift_has_effects(expr->operands[i]))
@@ -170,10 +174,35 @@ static HlslExpr *adapt(Lifter *l, HlslExpr *copy, SpSet set)
     return copy->function ? copy : lift_zero(l, copy->type);
 }
 
+/* Of the operands in that range, whose sets cover `set`. Halving keeps the height small. */
+static HlslExpr *lift_pick(Lifter *l, const HlslExpr *pick, uint32_t first, uint32_t end, SpSet set)
+{
+    if (end - first == 1)
+        return lift_expression(l, pick->operands[first], set);
+    uint32_t middle = (first + end) / 2;
+    SpSet lower = SP_NONE;
+    for (uint32_t i = first; i < middle; i++)
+        lower = sp_or(l->space, lower, pick->sets[i]);
+    lower = sp_and(l->space, lower, set);
+    if (!lower || lower == set)
+        return lower ? lift_pick(l, pick, first, middle, set)
+                     : lift_pick(l, pick, middle, end, set);
+    HlslExpr *yes = lift_pick(l, pick, first, middle, lower);
+    HlslExpr *no = lift_pick(l, pick, middle, end, sp_minus(l->space, set, lower));
+    if (yes->type == hlsl_scalar(HLSL_BOOL) && yes->kind == EXPR_CONSTANT &&
+        no->kind == EXPR_CONSTANT && yes->value.u != no->value.u)
+        return lift_test(l, yes->value.u ? lower : sp_minus(l->space, set, lower), set);
+    HlslExpr *choice = LIFT_NODE(EXPR_CHOICE, pick->type, lift_test(l, lower, set), yes, no);
+    choice->position = pick->position;
+    return choice;
+}
+
 HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set)
 {
     if (!expr)
         return NULL;
+    if (expr->kind == EXPR_PICK)
+        return lift_as_axis(l, expr, set) ?: lift_pick(l, expr, 0, expr->count, set);
     if (!lift_enter(l, set, expr->position))
         return lift_zero(l, expr->type);
     HlslExpr *copy = sp_arena_copy(l->arena, expr, sizeof *expr);

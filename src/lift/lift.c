@@ -41,18 +41,23 @@ HlslVariable *lift_copy_variable(Lifter *l, const HlslVariable *variable, SpSet 
     return l->copies[variable->number] = copy;
 }
 
-HlslExpr *lift_test(Lifter *l, SpSet set)
+HlslVariable *lift_new_constant(Lifter *l, HlslScalar scalar, uint32_t id, int64_t usual)
 {
-    static const HlslValue usual;
+    HlslVariable *constant = lift_new_variable(l, hlsl_scalar(scalar), STORAGE_SPECIALISATION);
+    HlslAttribute number = {"vk::constant_id", .count = 1, .numbers = {id}};
+    constant->attributes = sp_arena_copy(l->arena, &number, sizeof number);
+    constant->value = sp_arena_copy(l->arena, &(HlslValue){.i = usual}, sizeof(HlslValue));
+    return constant;
+}
+
+HlslExpr *lift_test(Lifter *l, SpSet set, SpSet within)
+{
+    if (l->plan)
+        return lift_formula(l, set, sp_minus(l->space, within, set));
     HlslVariable *constant = sp_map_pointer(&l->tests, sp_key(set, 0));
     if (!constant) {
-        HlslAttribute *number = SP_NEW(l->arena, HlslAttribute, 1);
-        *number =
-            (HlslAttribute){"vk::constant_id", .count = 1,
-                            .numbers = {l->lifted->first_test + (int64_t)l->lifted->tests.count}};
-        constant = lift_new_variable(l, hlsl_scalar(HLSL_BOOL), STORAGE_SPECIALISATION);
-        constant->attributes = number;
-        constant->value = &usual;
+        constant = lift_new_constant(l, HLSL_BOOL,
+                                     l->lifted->first_test + (uint32_t)l->lifted->tests.count, 0);
         LIFT_PUSH(l, l->lifted->tests, set);
         sp_map_put(&l->tests, sp_key(set, 0), (uintptr_t)constant);
     }
@@ -122,20 +127,30 @@ static void lift_initial_value(Lifter *l, HlslVariable *copy, SpSet set)
         lift_lose(l, copy->when, copy->position,
                   sp_arena_printf(l->arena, "what gives '%s' its value varies", copy->name));
     l->split = SP_NONE;
-    if (copy->when != set && lift_has_effects(initial))
-        copy->initial = LIFT_NODE(EXPR_CHOICE, copy->type, lift_test(l, copy->when), copy->initial,
-                                  lift_zero(l, copy->type));
+    SpSet all = l->plan ? l->members : set;
+    /* No operands make an undefined value, which lets a constant stay one. */
+    if (copy->when != all && lift_has_effects(initial))
+        copy->initial = LIFT_NODE(
+            EXPR_CHOICE, copy->type, lift_test(l, copy->when, all), copy->initial,
+            l->plan ? lift_node(l, EXPR_COMPOSE, copy->type, 0, NULL) : lift_zero(l, copy->type));
 }
 
-static void lift_globals(Lifter *l, const HlslProgram *program, SpSet set)
+void lift_globals(Lifter *l, const HlslProgram *program, SpSet set, bool adds_all)
 {
     HlslVariables statics = {0};
+    SP_EACH (global, program->globals)
+        l->copies[(*global)->number] = NULL;
     SP_EACH (global, program->globals) {
         HlslVariable *variable = *global;
-        if (!sp_set_meets(l->space, variable->when, set))
+        bool is_static = variable->storage == STORAGE_STATIC;
+        if (!(is_static || adds_all) ||
+            !sp_set_meets(l->space, variable->when, is_static || !l->plan ? set : l->members))
             continue;
-        if (variable->storage == STORAGE_STATIC && !l->copies[variable->number])
+        if (is_static && !l->copies[variable->number]) {
             LIFT_PUSH(l, statics, lift_copy_variable(l, variable, set));
+            if (!adds_all)
+                SP_LAST(statics)->number = l->lifted->program.variable_count++;
+        }
         LIFT_PUSH(l, l->lifted->program.globals, l->copies[variable->number] ?: variable);
     }
     SP_EACH (copy, statics)
@@ -154,23 +169,32 @@ static uint32_t find_free_number(const HlslProgram *program)
     return first;
 }
 
+Lifter lift_begin(const HlslProgram *program, SpSpace *space, SpArena *arena)
+{
+    SpLifted *lifted = SP_NEW(arena, SpLifted, 1);
+    lifted->program = (HlslProgram){.variable_count = program->variable_count,
+                                    .function_count = program->function_count,
+                                    .arena = arena};
+    return (Lifter){lifted,
+                    arena,
+                    space,
+                    .copies = SP_NEW(arena, HlslVariable *, program->variable_count + 1),
+                    .source_variable_count = program->variable_count,
+                    .is_open = SP_NEW(arena, bool, program->function_count + 1)};
+}
+
+void lift_end(Lifter *l)
+{
+    sp_map_free(&l->tests);
+    sp_map_free(&l->functions);
+}
+
 SpLifted *sp_lift(HlslProgram *program, SpSpace *space, const HlslFunction *entry, SpSet set)
 {
-    SpArena *arena = program->arena;
-    SpLifted *lifted = SP_NEW(arena, SpLifted, 1);
-    *lifted = (SpLifted){.program = {.variable_count = program->variable_count,
-                                     .function_count = program->function_count,
-                                     .arena = arena},
-                         .first_test = find_free_number(program)};
-    Lifter l = {lifted,
-                arena,
-                space,
-                .copies = SP_NEW(arena, HlslVariable *, program->variable_count + 1),
-                .source_variable_count = program->variable_count,
-                .is_open = SP_NEW(arena, bool, program->function_count + 1)};
-    lift_globals(&l, program, set);
-    lifted->entry = lift_function(&l, entry, set);
-    sp_map_free(&l.tests);
-    sp_map_free(&l.functions);
-    return lifted;
+    Lifter l = lift_begin(program, space, program->arena);
+    l.lifted->first_test = find_free_number(program);
+    lift_globals(&l, program, set, true);
+    l.lifted->entry = lift_function(&l, entry, set);
+    lift_end(&l);
+    return l.lifted;
 }

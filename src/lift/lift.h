@@ -23,6 +23,30 @@ typedef struct {
  * which has a fault. The result lives in the program's arena, and is not freed. */
 SpLifted *sp_lift(HlslProgram *program, SpSpace *space, const HlslFunction *entry, SpSet set);
 
+/* The definitions of an entry point or a patch function that declare the same interface. */
+typedef struct {
+    HlslFunctions definitions;
+    SpSet when;
+} SpRoot;
+typedef SP_VEC(SpRoot) SpRoots;
+
+/* Those that the entry point of that name has, or with "" a library. They live in the tree's arena.
+ */
+SpRoots sp_find_roots(const HlslProgram *program, SpSpace *space, const char *entry);
+
+/* A module that ships. Its tests are made of one constant for each axis. */
+typedef struct {
+    const SpRoots *roots;
+    const uint32_t *constant_ids; /* by axis */
+    /* Disjoint sets that have one interface. The code is lifted apart for each. */
+    const SpSet *cells;
+    size_t cell_count;
+} SpModulePlan;
+
+/* The result has no `entry` and no `tests`: its functions are the roots. It lives in the arena. */
+SpLifted *sp_lift_module(const HlslProgram *program, SpSpace *space, const SpModulePlan *plan,
+                         SpArena *arena);
+
 /* Whether some permutation of the set lacks a member of the type, at any depth. */
 bool sp_members_vary(SpSpace *space, const HlslType *type, SpSet set);
 

@@ -16,6 +16,12 @@ typedef struct {
     SpSet split;   /* a part of the set, for which the present statement must be lifted alone */
     size_t size;
     unsigned depth;
+
+    /* For a module that ships. */
+    const SpModulePlan *plan;
+    SpSet members;
+    HlslVariable **constants; /* by axis, once it is used */
+    HlslVariables formulas;   /* statics, each after those that it uses */
 } Lifter;
 
 #define LIFT_PUSH(l, vec, ...)                                                                     \
@@ -32,10 +38,22 @@ bool lift_enter(Lifter *l, SpSet set, uint32_t position);
 HlslVariable *lift_new_variable(Lifter *l, const HlslType *type, HlslStorage storage);
 /* From now on the copy stands for the variable. */
 HlslVariable *lift_copy_variable(Lifter *l, const HlslVariable *variable, SpSet set);
-/* True in the permutations of the set. */
-HlslExpr *lift_test(Lifter *l, SpSet set);
+/* For the permutations of `within`: whether they are in the set. */
+HlslExpr *lift_test(Lifter *l, SpSet set, SpSet within);
+Lifter lift_begin(const HlslProgram *program, SpSpace *space, SpArena *arena);
+void lift_end(Lifter *l);
+/* Copies the statics for the set, and adds those to the lifted globals; the others if asked. */
+void lift_globals(Lifter *l, const HlslProgram *program, SpSet set, bool adds_all);
+HlslVariable *lift_new_constant(Lifter *l, HlslScalar scalar, uint32_t id, int64_t usual);
 /* NULL if the set is lost, or must be split. */
 HlslFunction *lift_callee(Lifter *l, const HlslExpr *call, SpSet set);
+
+/* formulas.c */
+
+/* True for the one set and false for the other, by the axes that have constants. */
+HlslExpr *lift_formula(Lifter *l, SpSet yes, SpSet no);
+/* The constant of an axis, if that is what the pick gives in the set; or NULL. */
+HlslExpr *lift_as_axis(Lifter *l, const HlslExpr *pick, SpSet set);
 
 /* expressions.c */
 
@@ -53,6 +71,9 @@ bool lift_has_effects(const HlslExpr *expr);
 
 /* statements.c */
 
+HlslStmt *lift_new_statement(Lifter *l, HlslStmtKind kind, uint32_t position, HlslExpr *expr);
+/* An `if` on the test, with two empty blocks. */
+HlslStmt *lift_new_branch(Lifter *l, SpSet set, SpSet within, uint32_t position);
 HlslStmt *lift_block(Lifter *l, const HlslStmt *block, SpSet set);
 
 #endif

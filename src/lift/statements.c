@@ -8,18 +8,18 @@ typedef struct {
 
 static void lift_statement(Lifter *l, const HlslStmt *stmt, SpSet set, HlslStmts *out);
 
-static HlslStmt *new_statement(Lifter *l, HlslStmtKind kind, uint32_t position, HlslExpr *expr)
+HlslStmt *lift_new_statement(Lifter *l, HlslStmtKind kind, uint32_t position, HlslExpr *expr)
 {
     HlslStmt *stmt = SP_NEW(l->arena, HlslStmt, 1);
     *stmt = (HlslStmt){kind, position, SP_ALL, .expr = expr};
     return stmt;
 }
 
-static HlslStmt *new_branch(Lifter *l, SpSet set, uint32_t position)
+HlslStmt *lift_new_branch(Lifter *l, SpSet set, SpSet within, uint32_t position)
 {
-    HlslStmt *branch = new_statement(l, STMT_IF, position, lift_test(l, set));
-    branch->body = new_statement(l, STMT_BLOCK, position, NULL);
-    branch->otherwise = new_statement(l, STMT_BLOCK, position, NULL);
+    HlslStmt *branch = lift_new_statement(l, STMT_IF, position, lift_test(l, set, within));
+    branch->body = lift_new_statement(l, STMT_BLOCK, position, NULL);
+    branch->otherwise = lift_new_statement(l, STMT_BLOCK, position, NULL);
     return branch;
 }
 
@@ -34,7 +34,8 @@ static bool is_closed(const Lifter *l, const HlslExpr *expr)
     for (uint32_t i = 0; i < expr->count; i++)
         if (!expr->operands[i] || !is_closed(l, expr->operands[i]))
             return false;
-    return !lift_has_effects(expr) && (expr->count || expr->kind == EXPR_CONSTANT);
+    return !lift_has_effects(expr) &&
+           (expr->count || expr->kind == EXPR_CONSTANT || expr->kind == EXPR_HELD);
 }
 
 /* A constant stays one, since an offset or a channel of a texture must be. */
@@ -49,7 +50,7 @@ static void declare_variables(Lifter *l, const HlslStmts *statements, SpSet set,
                               variable->when == (*item)->when && is_closed(l, variable->initial);
         HlslVariable *copy = lift_copy_variable(l, variable, set);
         copy->initial = stays_constant ? lift_expression(l, variable->initial, copy->when) : NULL;
-        LIFT_PUSH(l, *out, new_statement(l, STMT_DECLARE, (*item)->position, NULL));
+        LIFT_PUSH(l, *out, lift_new_statement(l, STMT_DECLARE, (*item)->position, NULL));
         SP_LAST(*out)->variable = copy;
     }
 }
@@ -69,7 +70,7 @@ static void lift_run(Lifter *l, Rest *rest, SpSet outer, SpSet set, HlslStmts *o
             rest->next++;
             continue;
         }
-        HlslStmt *branch = new_branch(l, when, stmt->position);
+        HlslStmt *branch = lift_new_branch(l, when, set, stmt->position);
         lift_run(l, rest, outer, when, &branch->body->statements);
         lift_run(l, rest, outer, sp_minus(l->space, set, when), &branch->otherwise->statements);
         LIFT_PUSH(l, *out, branch);
@@ -87,7 +88,7 @@ HlslStmt *lift_block(Lifter *l, const HlslStmt *block, SpSet set)
 {
     if (!block)
         return NULL;
-    HlslStmt *copy = new_statement(l, STMT_BLOCK, block->position, NULL);
+    HlslStmt *copy = lift_new_statement(l, STMT_BLOCK, block->position, NULL);
     if (block->kind != STMT_BLOCK) {
         lift_statement(l, block, set, &copy->statements);
         return copy;
@@ -128,7 +129,7 @@ static HlslExpr *select_label(Lifter *l, const HlslStmt *stmt, HlslVariable *val
                              : SP_NONE;
             if (!when)
                 continue;
-            HlslExpr *test = lift_test(l, when);
+            HlslExpr *test = lift_test(l, when, set);
             if (has_value) {
                 test = LIFT_NODE(EXPR_OPERATOR, test->type, test, equals(l, value, label->expr));
                 test->op = HLSL_AND;
@@ -142,11 +143,11 @@ static HlslExpr *select_label(Lifter *l, const HlslStmt *stmt, HlslVariable *val
 
 static HlslStmt *lift_switch(Lifter *l, const HlslStmt *stmt, HlslStmt *copy, SpSet set)
 {
-    HlslStmt *block = new_statement(l, STMT_BLOCK, stmt->position, NULL);
+    HlslStmt *block = lift_new_statement(l, STMT_BLOCK, stmt->position, NULL);
     bool renumbers = labels_vary(l, stmt, set);
     declare_variables(l, &stmt->statements, set, &block->statements);
     if (renumbers) {
-        HlslStmt *kept = new_statement(l, STMT_DECLARE, stmt->position, NULL);
+        HlslStmt *kept = lift_new_statement(l, STMT_DECLARE, stmt->position, NULL);
         kept->variable = lift_new_variable(l, copy->expr->type, STORAGE_LOCAL);
         kept->variable->initial = copy->expr;
         LIFT_PUSH(l, block->statements, kept);
@@ -159,7 +160,8 @@ static HlslStmt *lift_switch(Lifter *l, const HlslStmt *stmt, HlslStmt *copy, Sp
         HlslExpr *value =
             renumbers ? lift_integer(l, copy->expr->type, rest.next - stmt->statements.items)
                       : (*rest.next)->expr;
-        LIFT_PUSH(l, copy->statements, new_statement(l, STMT_CASE, (*rest.next)->position, value));
+        LIFT_PUSH(l, copy->statements,
+                  lift_new_statement(l, STMT_CASE, (*rest.next)->position, value));
     }
     LIFT_PUSH(l, block->statements, copy);
     return block;
@@ -181,7 +183,7 @@ static HlslExpr *lift_own_expression(Lifter *l, const HlslStmt *stmt, SpSet set)
 static void lift_in_parts(Lifter *l, const HlslStmt *stmt, SpSet set, HlslStmts *out)
 {
     SpSet part = l->split;
-    HlslStmt *branch = new_branch(l, part, stmt->position);
+    HlslStmt *branch = lift_new_branch(l, part, set, stmt->position);
     l->split = SP_NONE;
     lift_statement(l, stmt, part, &branch->body->statements);
     lift_statement(l, stmt, sp_minus(l->space, set, part), &branch->otherwise->statements);
@@ -192,8 +194,9 @@ static void lift_statement(Lifter *l, const HlslStmt *stmt, SpSet set, HlslStmts
 {
     if (!lift_enter(l, set, stmt->position))
         return;
-    HlslStmt *copy = new_statement(l, stmt->kind == STMT_DECLARE ? STMT_EXPRESSION : stmt->kind,
-                                   stmt->position, lift_own_expression(l, stmt, set));
+    HlslStmt *copy =
+        lift_new_statement(l, stmt->kind == STMT_DECLARE ? STMT_EXPRESSION : stmt->kind,
+                           stmt->position, lift_own_expression(l, stmt, set));
     copy->step = lift_expression(l, stmt->step, set);
     copy->hint = stmt->hint;
     copy->tests_last = stmt->tests_last;

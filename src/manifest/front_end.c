@@ -108,6 +108,7 @@ const SpShader *sp_direct3d_twin(const SpShader *shader, SpArena *arena)
 {
     SpShader *twin = sp_arena_copy(arena, shader, sizeof *shader);
     twin->is_for_direct3d = true;
+    twin->lifts = NULL;
     twin->targets = 1U << SP_TARGET_DXIL;
     twin->options.front_end_kind = SP_FRONT_DXC;
     sp_set_dxc_command(twin, arena);

@@ -77,7 +77,7 @@ static void read_top(SpField top, SpManifest *manifest)
     if (!check_version_is_known(top) ||
         !SP_FIELD_RECORD(top, top_keys, sp_option_keys, sp_uniform_keys, sp_review_keys,
                          sp_layout_top_keys, sp_option_rule_keys, sp_pipeline_keys,
-                         sp_pipeline_top_keys))
+                         sp_pipeline_top_keys, sp_specialize_keys))
         return;
     sp_field_required(top, "version");
     read_include_dirs(sp_field(top, "include_dirs"), manifest);
@@ -91,8 +91,10 @@ static void read_top(SpField top, SpManifest *manifest)
     sp_read_uniform_buffers(top, &inherited);
     sp_read_review(top, &inherited);
     sp_read_shaders(sp_field_required(top, "shaders"), &inherited, manifest);
-    if (!top.reader->error_count)
+    if (!top.reader->error_count) {
         sp_check_option_rules_are_used(top);
+        sp_check_specialized_axes_exist(top);
+    }
     manifest->named_targets = top.reader->named_targets;
 }
 

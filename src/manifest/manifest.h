@@ -75,6 +75,9 @@ typedef struct SpShader {
     SpStrings dxc_arguments[2]; /* for SPIR-V, and for DXIL */
     bool is_for_direct3d;       /* it is the result of sp_direct3d_twin */
 
+    const bool *lifts;      /* by axis: "specialize" has it. NULL if the shader has no such axis. */
+    bool lifts_what_it_can; /* the key is "all" */
+
     bool has_stable_bindings, has_dense_locations;
     SpPipelines pipelines;      /* at least one, in a manifest that was loaded */
     const SpPipeline *siblings; /* all the shaders of its source, in the manifest's order */

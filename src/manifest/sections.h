@@ -24,6 +24,11 @@ void sp_refuse_unhonoured_keys(SpField object, const SpShader *shader);
 extern const char *const sp_option_rule_keys[];
 void sp_read_option_rules(SpField object, SpShader *shader);
 void sp_check_option_rules_are_used(SpField top);
+/* For a shader whose axes and front end are settled. It takes the key at the top too. */
+extern const char *const sp_specialize_keys[];
+void sp_read_specialize(SpField object, SpShader *shader);
+void sp_check_specialized_axes_exist(SpField top);
+
 extern const char *const sp_pipeline_keys[];
 void sp_read_pipeline_keys(SpField object, SpShader *shader);
 extern const char *const sp_uniform_keys[];

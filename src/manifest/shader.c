@@ -95,7 +95,8 @@ static void read_shader(const Listed *listed, const SpManifest *manifest, SpMap 
 {
     SpField object = listed->object;
     if (!SP_FIELD_RECORD(object, shader_keys, sp_option_keys, sp_uniform_keys, sp_review_keys,
-                         sp_layout_shader_keys, sp_option_rule_keys, sp_pipeline_keys))
+                         sp_layout_shader_keys, sp_option_rule_keys, sp_pipeline_keys,
+                         sp_specialize_keys))
         return;
     shader->place = sp_field_place(listed->entry.json ? listed->entry : object);
     shader->name = read_name(sp_field_required(object, "name"), listed->entry, names);
@@ -122,6 +123,7 @@ static void read_shader(const Listed *listed, const SpManifest *manifest, SpMap 
         shader->options.numbers_as_dxc = false;
     sp_settle_front_end(object, shader);
     sp_read_option_rules(object, shader);
+    sp_read_specialize(object, shader);
     sp_read_uniform_buffers(object, shader);
     sp_read_review(object, shader);
     sp_read_shader_layout(drawing_keys(listed), manifest, shader);

@@ -61,15 +61,15 @@ static SpSurveyedResource describe(Surveyor *s, const SpDeclared *declared)
     const HlslVariable *variable = declared->variable;
     const HlslType *element = hlsl_innermost(declared->type)->element;
     bool is_buffer = declared->kind == SP_UNIFORM_BUFFER || declared->kind == SP_STORAGE_BUFFER;
-    SpSurveyedResource found = {.resource = {.name = sp_arena_strdup(s->arena, declared->name),
-                                             .kind = declared->kind,
-                                             .class_ = declared->class_,
-                                             .count = declared->count},
-                                .request = declared->request,
-                                .file = sp_typed_place(s->typed, variable->position).file ?: "",
-                                .content =
-                                    is_buffer && element ? hash_members(s, element) : (SpHash){0},
-                                .part = part_of(s, variable->when)};
+    SpSurveyedResource found = {
+        .resource = {.name = sp_arena_strdup(s->arena, declared->name),
+                     .kind = declared->kind,
+                     .class_ = declared->class_,
+                     .count = declared->count},
+        .request = declared->request,
+        .file = sp_typed_place(s->typed, variable->position).file ?: "",
+        .content = is_buffer && element ? hash_members(s, element) : (SpHash){0},
+        .part = part_of(s, s->survey->shader->lifts ? SP_ALL : variable->when)};
     if (is_buffer)
         found.block = declared->kind == SP_UNIFORM_BUFFER && element->record
                           ? sp_arena_strdup(s->arena, element->record->name)
@@ -239,7 +239,7 @@ const SpSurvey *sp_survey_family(const SpShader *shader, SpFamily *family, SpAre
     SpSet readable = sp_minus(space, family->valid, sp_family_unreadable(family));
     if (!readable)
         return survey;
-    SpTypedFamily typed = sp_typed_as_one_language(family, readable);
+    SpTypedFamily typed = sp_typed_as_one_language(family, readable, shader->lifts);
     Surveyor s = {survey, arena, .typed = &typed};
     survey_resources(&s);
     HlslPorts ports = hlsl_list_ports(typed.program, shader->entry, shader->stage, space);

@@ -15,6 +15,8 @@ static uint64_t find_channel(Machine *machine, const SpInst *inst, uint32_t lane
 static void read_texels(Machine *machine, const SpInst *inst)
 {
     sp_gather_operands(machine, inst, 3);
+    /* DXC writes an empty mask of operands where others write none. */
+    machine->operands.count -= !inst->is_id[inst->count - 1] && !inst->words[inst->count - 1];
     const SpInst *image = sp_definition(machine->module, inst->words[3]);
     bool is_writable = inst->op == SpvOpImageRead &&
                        sp_definition(machine->module, image->type)->words[3] != SpvDimSubpassData;

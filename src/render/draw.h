@@ -35,6 +35,11 @@ typedef struct {
     SpBuf modules[2];
     unsigned round_count;
     const char *entry;
+    struct {
+        uint32_t id;
+        int32_t value;
+    } constants[SP_MAX_AXES];
+    uint32_t constant_count;
     const SpBinding *bindings;
     size_t binding_count;
     const SpFormat *formats[SP_MAX_SLOTS]; /* NULL: nothing is bound to the slot */

@@ -72,6 +72,15 @@ static VkPipeline create_pipeline(SpGpu *gpu, const SpDraw *draw, unsigned round
                      compile(gpu, draw->vertex_text, SP_STAGE_VERTEX), "main"),
         create_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, draw->modules[round], draw->entry),
     };
+    VkSpecializationMapEntry entries[SP_MAX_AXES];
+    for (uint32_t i = 0; i < draw->constant_count; i++)
+        entries[i] = (VkSpecializationMapEntry){
+            draw->constants[i].id,
+            (uint32_t)((const char *)&draw->constants[i].value - (const char *)draw->constants),
+            sizeof(int32_t)};
+    VkSpecializationInfo constants = {draw->constant_count, entries, sizeof draw->constants,
+                                      draw->constants};
+    stages[1].pSpecializationInfo = draw->constant_count ? &constants : NULL;
     VkPipelineColorBlendAttachmentState unblended[SP_MAX_SLOTS];
     for (size_t slot = 0; slot < SP_MAX_SLOTS; slot++)
         unblended[slot] = (VkPipelineColorBlendAttachmentState){.colorWriteMask = 15};

@@ -20,8 +20,9 @@ typedef struct SpPass {
     const struct SpPass *reader; /* the pass that this one is drawn for, or NULL */
     SpFamily *family;            /* with one permutation selected */
     SpBuf binary;
-    SpModule *module;  /* the same, for reading */
-    cJSON *reflection; /* as docs/reflection.md describes it */
+    SpModule *module;             /* the same, for reading */
+    const uint32_t *constant_ids; /* as in SpSlice */
+    cJSON *reflection;            /* as docs/reflection.md describes it */
     SP_VEC(SpBinding) bindings;
     SP_VEC(const SpRendering *) writers;
     SpStrings unset;

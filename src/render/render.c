@@ -32,14 +32,29 @@ static bool compile(SpPass *pass)
     SpRenderer *renderer = pass->renderer;
     SpDriver *driver = sp_driver_new(&renderer->options.compiling, renderer->diags);
     SpDriverPlan plan = {renderer->options.slicing, ask_for_module, .context = pass};
+    plan.slicing.specialises = true;
     SpSlice *slice = sp_driver_start(driver, pass->family, &plan, renderer->diags);
     sp_driver_wait(driver);
     sp_driver_free(driver);
     if (!slice)
         return false;
+    pass->constant_ids = slice->constant_ids;
     sp_slice_free(slice);
     sp_family_report(pass->family, &pass->family->faults, renderer->diags);
     return pass->module && pass->reflection;
+}
+
+static void set_constants(const SpPass *pass, SpDraw *call)
+{
+    const SpShader *shader = pass->family->shader;
+    for (size_t axis = 0; pass->constant_ids && axis < shader->axis_count; axis++) {
+        if (pass->constant_ids[axis] == SP_NO_CONSTANT)
+            continue;
+        int32_t numbers[SP_MAX_AXIS_VALUES];
+        sp_axis_numbers(&shader->axes[axis], numbers);
+        call->constants[call->constant_count].id = pass->constant_ids[axis];
+        call->constants[call->constant_count++].value = numbers[pass->rendering->point[axis]];
+    }
 }
 
 static bool draw(SpPass *pass)
@@ -54,6 +69,7 @@ static bool draw(SpPass *pass)
         .bindings = pass->bindings.items,
         .binding_count = pass->bindings.count,
     };
+    set_constants(pass, &call);
     if (!sp_feed_inputs(pass, &call) || !sp_choose_targets(pass, &call))
         return false;
     for (unsigned round = 0; round < call.round_count; round++) {
@@ -89,7 +105,8 @@ static SpRendering *begin_rendering(SpRenderer *renderer, const SpShader *shader
     return rendering;
 }
 
-/* The permutation is preprocessed again, alone, so that the caller's family stays as it is. */
+/* The permutation is preprocessed again, so that the caller's family stays as it is. That is done
+ * alone, unless it shares its module with others. */
 static SpRendering *render_pass(SpRenderer *renderer, const SpPass *reader, const SpShader *shader,
                                 const SpChoice *point)
 {
@@ -101,10 +118,13 @@ static SpRendering *render_pass(SpRenderer *renderer, const SpPass *reader, cons
     }
     SpPass pass = {.renderer = renderer, .reader = reader};
     SpRendering *rendering = pass.rendering = begin_rendering(renderer, shader, point);
-    pass.family = sp_family_open(renderer->sources, shader, &(SpFamilyOptions){.point = point},
-                                 renderer->diags);
+    pass.family =
+        sp_family_open(renderer->sources, shader,
+                       &(SpFamilyOptions){.point = shader->lifts ? NULL : point}, renderer->diags);
     if (!pass.family)
         return NULL;
+    pass.family->selected =
+        sp_and(pass.family->space, pass.family->selected, sp_set_point(pass.family->space, point));
     bool is_drawn = compile(&pass) && sp_bind_resources(&pass) && draw(&pass);
     rendering->writer_count = pass.writers.count;
     rendering->writers = sp_arena_copy(renderer->arena, pass.writers.items,

@@ -109,7 +109,7 @@ static SpClass class_of(const Prefix *prefix)
     return (SpClass){prefix->when,
                      sp_hash_field(key_of(prefix->hash), "tokens", &prefix->token_count,
                                    sizeof prefix->token_count),
-                     prefix->token_count, false};
+                     prefix->token_count, false, NULL};
 }
 
 void sp_slice_add_stand_in(SpSlice *slice, SpSet when)
@@ -132,22 +132,22 @@ SpClass sp_class_stand_in(const SpSlice *slice, const SpClass *class_)
     SpChoice point[SP_MAX_AXES];
     sp_set_first(slice->family->space, class_->when, point);
     return (SpClass){sp_set_point(slice->family->space, point), class_->hash, class_->token_count,
-                     false};
+                     false, NULL};
 }
 
-static void list_classes(SpSlice *slice, const Prefixes *prefixes)
+void sp_slice_sort(SpSlice *slice)
 {
     size_t axis_count = slice->family->shader->axis_count;
     SpArena *arena = sp_arena_new();
     SP_VEC(Ranked) ranked = {0};
-    SP_EACH (prefix, *prefixes) {
+    SP_EACH (class_, slice->classes) {
         SpChoice *member = SP_NEW(arena, SpChoice, axis_count);
-        sp_set_first(slice->family->space, prefix->when, member);
-        SP_PUSH(ranked, (Ranked){class_of(prefix), member, axis_count});
+        sp_set_first(slice->family->space, class_->when, member);
+        SP_PUSH(ranked, (Ranked){*class_, member, axis_count});
     }
     SP_SORT(ranked, by_first_member);
-    SP_EACH (each, ranked)
-        SP_PUSH(slice->classes, each->class_);
+    for (size_t i = 0; i < ranked.count; i++)
+        slice->classes.items[i] = ranked.items[i].class_;
     SP_VEC_FREE(ranked);
     sp_arena_free(arena);
 }
@@ -171,8 +171,9 @@ bool sp_classes_find(SpSlice *slice, SpSet within, size_t limit)
             break;
     }
     bool fits = prefixes.count <= limit;
-    if (fits)
-        list_classes(slice, &prefixes);
+    for (size_t i = 0; fits && i < prefixes.count; i++)
+        SP_PUSH(slice->classes, class_of(&prefixes.items[i]));
+    sp_slice_sort(slice);
     SP_VEC_FREE(prefixes);
     sp_map_free(&seen);
     return fits;

@@ -22,7 +22,7 @@ void sp_live_text_add(SpLiveText *text, const SpFamily *family, uint32_t index, 
 {
     static const uint64_t bases[] = {UINT64_C(0x16A09E667F3BCC91), UINT64_C(0x1BB67AE8584CAA73)};
     if (!text->runs.count || SP_LAST(text->runs).when != when)
-        SP_PUSH(text->runs, (SpRun){when, (uint32_t)text->tokens.count,
+        SP_PUSH(text->runs, (SpRun){when, .first = (uint32_t)text->tokens.count,
                                     .text_start = text->text.size, .power = {{1, 1}}});
     const SpAtomEntry *atom = &family->atoms->entries.items[family->tokens.items[index].text];
     SP_PUSH(text->tokens, index);
@@ -47,14 +47,16 @@ void sp_live_text_add(SpLiveText *text, const SpFamily *family, uint32_t index, 
 
 typedef SP_VEC(const SpRun *) Runs;
 
-static Runs runs_of_first_member(const SpSlice *slice, const SpClass *class_)
+/* Those of its first member, or of any member of a merged class. */
+static Runs runs_of(const SpSlice *slice, const SpClass *class_)
 {
     const SpFamily *family = slice->family;
     SpChoice *point = sp_calloc(family->shader->axis_count, sizeof *point);
     Runs runs = {0};
     sp_set_first(family->space, class_->when, point);
     SP_EACH (run, slice->text->runs) {
-        if (sp_set_contains(family->space, run->when, point))
+        if (class_->merged ? class_->merged->presence[run->set_number]
+                           : sp_set_contains(family->space, run->when, point))
             SP_PUSH(runs, run);
     }
     free(point);
@@ -68,7 +70,7 @@ static const SpToken *token_of(const SpSlice *slice, const SpRun *run, size_t of
 
 void sp_class_text(const SpSlice *slice, const SpClass *class_, SpBuf *out)
 {
-    Runs runs = runs_of_first_member(slice, class_);
+    Runs runs = runs_of(slice, class_);
     sp_buf_add(out, "", 0);
     SP_EACH (run, runs)
         sp_buf_add(out, slice->text->text.data + (*run)->text_start, (*run)->text_size);
@@ -77,7 +79,7 @@ void sp_class_text(const SpSlice *slice, const SpClass *class_, SpBuf *out)
 
 void sp_class_tokens(const SpSlice *slice, const SpClass *class_, SpTokens *out)
 {
-    Runs runs = runs_of_first_member(slice, class_);
+    Runs runs = runs_of(slice, class_);
     SP_EACH (run, runs) {
         for (size_t i = 0; i < (*run)->count; i++)
             SP_PUSH(*out, *token_of(slice, *run, i));
@@ -118,6 +120,19 @@ static void add_progress(SpSpace *space, Progresses *all, Progress added)
         SP_PUSH(*all, added);
 }
 
+static void find_merged_token(const SpSlice *slice, const SpClass *class_, size_t position,
+                              SpOrigins *out)
+{
+    Runs runs = runs_of(slice, class_);
+    const SpRun **run = runs.items;
+    for (; position > (*run)->count; run++)
+        position -= (*run)->count;
+    SP_PUSH(*out,
+            (SpOrigin){sp_token_place(slice->family->atoms, token_of(slice, *run, position - 1)),
+                       sp_and(slice->family->space, class_->when, (*run)->when)});
+    SP_VEC_FREE(runs);
+}
+
 void sp_class_origins(const SpSlice *slice, const SpClass *class_, size_t position, SpOrigins *out)
 {
     SpSpace *space = slice->family->space;
@@ -130,6 +145,10 @@ void sp_class_origins(const SpSlice *slice, const SpClass *class_, size_t positi
     position = position < class_->token_count ? position : class_->token_count;
     if (!position) {
         find_entry(slice, class_->when, out);
+        return;
+    }
+    if (class_->merged) {
+        find_merged_token(slice, class_, position, out);
         return;
     }
     Progresses now = {0}, next = {0};

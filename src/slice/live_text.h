@@ -2,6 +2,7 @@
 #ifndef SHADERPERM_SLICE_LIVE_TEXT_H
 #define SHADERPERM_SLICE_LIVE_TEXT_H
 
+#include "cond/table.h"
 #include "slice/slice.h"
 
 /* A polynomial hash, twice over. It extends by a whole run in one step, and gives equal texts equal
@@ -12,12 +13,27 @@ typedef struct {
 
 typedef struct {
     SpSet when;
+    uint32_t set_number;   /* in `sets`, once there is a merged class */
     uint32_t first, count; /* in `tokens` */
     size_t text_start, text_size;
     SpRollingHash hash, power; /* of its tokens; the base to the power of their count */
 } SpRun;
 
+/* One of the distinct conditions of the runs. */
+typedef struct {
+    SpSet when, otherwise;
+    SpTable table;
+} SpRunSet;
+
+typedef enum { SP_IN_NO_MEMBER, SP_IN_SOME_MEMBERS, SP_IN_ALL_MEMBERS } SpPresence;
+
+typedef struct SpMerged {
+    SpTable members;   /* selected or not */
+    uint8_t *presence; /* an SpPresence for each of the sets */
+} SpMerged;
+
 typedef struct SpLiveText {
+    SP_VEC(SpRunSet) sets; /* in the family's arena */
     SP_VEC(SpRun) runs;
     SP_VEC(uint32_t) tokens; /* indices into the family's */
     SpBuf text;              /* all of them, one a line */

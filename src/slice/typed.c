@@ -61,13 +61,13 @@ static SpSet share_language(SpFamily *family, SpSet set)
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within)
 {
     SpSet alike = share_language(family, within);
-    SpTypedFamily typed = sp_typed_as_one_language(family, alike);
+    SpTypedFamily typed = sp_typed_as_one_language(family, alike, false);
     typed.apart = sp_minus(family->space, within, alike);
     typed.unchecked = sp_or(family->space, typed.unchecked, typed.apart);
     return typed;
 }
 
-SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within)
+SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within, bool is_for_lifting)
 {
     SpSpace *space = family->space;
     const SpShader *shader = family->shader;
@@ -75,6 +75,7 @@ SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within)
     SpCompileOptions asked = sp_family_options(family, within);
     HlslOptions options = hlsl_options_from(&asked);
     options.entry = shader->entry;
+    options.is_for_lifting = is_for_lifting;
     if (!sp_has_dxc_language(&asked)) {
         options.scopes_counters = options.has_half_literals = true;
         hide_layouts(family, &typed.tokens);
@@ -166,7 +167,7 @@ bool sp_check_types(SpFamily *family, SpSet within, SpFaults *errors, SpFaults *
     bool has_error = false;
     while (within && !sp_space_overflowed(family->space)) {
         SpSet part = share_language(family, within);
-        SpTypedFamily typed = sp_typed_family(family, part);
+        SpTypedFamily typed = sp_typed_as_one_language(family, part, family->shader->lifts);
         sp_typed_errors(&typed, errors);
         if (gaps)
             sp_typed_gaps(&typed, gaps);

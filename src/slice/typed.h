@@ -17,8 +17,8 @@ typedef struct {
 /* Of the permutations in `within`; those with another language than the first stay unchecked.
  * Borrows the family; the caller frees the result. */
 SpTypedFamily sp_typed_family(SpFamily *family, SpSet within);
-/* The same with all read in the language of the first, for what needs only the declarations. */
-SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within);
+/* The same with all read in the language of the first, and perhaps with the option of that name. */
+SpTypedFamily sp_typed_as_one_language(SpFamily *family, SpSet within, bool is_for_lifting);
 /* As the first, after taking out of `*within` what has an error or cannot be checked. The former go
  * to the family's faults, and the latter to `gaps`. */
 SpTypedFamily sp_typed_sound_family(SpFamily *family, SpSet *within, SpFaults *gaps);

@@ -3,6 +3,7 @@
 #define SHADERPERM_STORE_INDEX_H
 
 #include "base/hash.h"
+#include "cond/point.h"
 #include "cond/table.h"
 #include "manifest/options.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     bool has_reflection;
     const SpAxis *axes;
     size_t axis_count;
+    const uint32_t *constant_ids; /* by axis, as cond/point.h has them; NULL if none has one */
     const SpModuleFiles *modules; /* distinct, in the order of their first permutations */
     size_t module_count;
     SpTable table;
@@ -70,6 +72,11 @@ const SpIndexPipeline *sp_index_find_pipeline(const SpIndex *index, const char *
 static inline bool sp_index_shader_has(const SpIndexShader *shader, SpStoredKind kind)
 {
     return kind == SP_STORED_REFLECTION ? shader->has_reflection : shader->targets >> kind & 1;
+}
+
+static inline uint32_t sp_index_constant(const SpIndexShader *shader, size_t axis)
+{
+    return shader->constant_ids ? shader->constant_ids[axis] : SP_NO_CONSTANT;
 }
 
 /* By leaf, in a space of the shader's axes. The caller frees the array. */

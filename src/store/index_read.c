@@ -114,8 +114,13 @@ static SpIndexShader read_shader(Reader *reader, const cJSON *object)
     item = read_array(reader, object, "axes", &shader.axis_count);
     expect(reader, shader.axis_count <= SP_MAX_AXES, "axes");
     SpAxis *axes = SP_NEW(reader->arena, SpAxis, shader.axis_count);
-    for (size_t i = 0; item; item = item->next)
-        axes[i++] = read_axis(reader, item);
+    uint32_t *ids = SP_NEW(reader->arena, uint32_t, shader.axis_count);
+    for (size_t i = 0; item; item = item->next, i++) {
+        const cJSON *constant = sp_json_get(item, "constant");
+        axes[i] = read_axis(reader, item);
+        ids[i] = constant ? read_word(reader, sp_json_get(constant, "id")) : SP_NO_CONSTANT;
+        shader.constant_ids = constant ? ids : shader.constant_ids;
+    }
     shader.axes = axes;
 
     item = read_array(reader, object, "modules", &shader.module_count);

@@ -12,7 +12,7 @@ SpHashHex sp_index_checksum(const cJSON *shaders)
     return sp_hash_hex(hash);
 }
 
-static void add_axis(cJSON *axes, const SpAxis *axis)
+static void add_axis(cJSON *axes, const SpAxis *axis, uint32_t constant_id)
 {
     cJSON *object = sp_json_add_object(axes, NULL);
     sp_json_add_string(object, "name", axis->name);
@@ -20,6 +20,11 @@ static void add_axis(cJSON *axes, const SpAxis *axis)
     for (size_t i = 0; i < axis->value_count; i++)
         sp_json_add_string(values, NULL,
                            axis->one_of ? axis->values[i].macro : axis->values[i].text);
+    if (constant_id == SP_NO_CONSTANT)
+        return;
+    cJSON *constant = sp_json_add_object(object, "constant");
+    sp_json_add_count(constant, "id", constant_id);
+    sp_add_axis_numbers(constant, axis);
 }
 
 static void add_module(cJSON *modules, const SpModuleFiles *module, const SpIndexShader *shader)
@@ -46,7 +51,7 @@ static void add_shader(cJSON *shaders, const SpIndexShader *shader)
     cJSON_AddBoolToObject(object, "reflection", shader->has_reflection);
     cJSON *axes = cJSON_AddArrayToObject(object, "axes");
     for (size_t i = 0; i < shader->axis_count; i++)
-        add_axis(axes, &shader->axes[i]);
+        add_axis(axes, &shader->axes[i], sp_index_constant(shader, i));
     cJSON *modules = cJSON_AddArrayToObject(object, "modules");
     for (size_t i = 0; i < shader->module_count; i++)
         add_module(modules, &shader->modules[i], shader);
@@ -84,7 +89,7 @@ static void add_pipeline(cJSON *list, const SpIndex *index, const SpIndexPipelin
 static unsigned lowest_version(const SpIndex *index)
 {
     for (size_t i = 0; i < index->shader_count; i++)
-        if (index->shaders[i].targets & ~SP_MODULE_TARGETS)
+        if (index->shaders[i].targets & ~SP_MODULE_TARGETS || index->shaders[i].constant_ids)
             return 2;
     return 1;
 }

@@ -1,6 +1,8 @@
 /* docs/reflection.md describes the format. */
 #include "targets/cross.h"
 
+#include "cond/point.h"
+
 enum { REFLECTION_VERSION = 1 };
 
 static void add_glsl_slot(const SpSlot *slot, cJSON *object)
@@ -15,7 +17,7 @@ static void add_glsl_slot(const SpSlot *slot, cJSON *object)
         sp_json_add_string(object, "sampler", slot->sampler->name);
 }
 
-static void add_resources(const SpCross *cross, cJSON *list)
+static void add_resources(const SpCross *cross, const char *const *uses, cJSON *list)
 {
     static const char *const metal_rows[SP_ROW_COUNT] = {[SP_METAL_BUFFER] = "buffer",
                                                          [SP_METAL_TEXTURE] = "texture",
@@ -26,6 +28,8 @@ static void add_resources(const SpCross *cross, cJSON *list)
     SP_EACH (resource, cross->resources) {
         cJSON *object = sp_json_add_object(list, NULL);
         sp_reflect_resource(cross->module, resource, object);
+        if (uses)
+            sp_json_add_string(object, "condition", uses[resource->id]);
         cJSON *spirv = sp_json_add_object(object, "spirv");
         if (resource->set != SP_NO_SET) {
             sp_json_add_count(spirv, "set", resource->set);
@@ -53,7 +57,20 @@ static void add_moved_attributes(const SpCross *cross, const cJSON *inputs)
     }
 }
 
-void sp_cross_reflect(SpCross *cross, SpBuf *text)
+static void add_axes(const SpLiftedFacts *lifted, const cJSON *constants)
+{
+    for (cJSON *constant = constants->child; constant; constant = constant->next) {
+        uint32_t id = (uint32_t)strtoul(sp_json_get(constant, "id")->valuestring, NULL, 10);
+        for (size_t axis = 0; axis < lifted->axis_count; axis++) {
+            if (lifted->constant_ids[axis] != id || id == SP_NO_CONSTANT)
+                continue;
+            sp_json_add_string(constant, "axis", lifted->axes[axis].name);
+            sp_add_axis_numbers(constant, &lifted->axes[axis]);
+        }
+    }
+}
+
+void sp_cross_reflect(SpCross *cross, const SpLiftedFacts *lifted, SpBuf *text)
 {
     sp_find_glsl_slots(cross);
     sp_find_msl_slots(cross);
@@ -67,7 +84,8 @@ void sp_cross_reflect(SpCross *cross, SpBuf *text)
     sp_reflect_modes(cross, root);
     sp_reflect_stage(cross->module, root);
     add_moved_attributes(cross, sp_json_get(root, "inputs"));
-    add_resources(cross, sp_json_add(root, "resources", cJSON_CreateArray()));
+    add_axes(lifted, sp_json_get(root, "constants"));
+    add_resources(cross, lifted->uses, sp_json_add(root, "resources", cJSON_CreateArray()));
 
     char *printed = cJSON_Print(root);
     sp_buf_puts(text, printed);

@@ -4,6 +4,7 @@
 #define SHADERPERM_TARGETS_TARGETS_H
 
 #include "base/diag.h"
+#include "cond/space.h"
 #include "manifest/options.h"
 #include "spirv/plan.h"
 
@@ -15,7 +16,16 @@ SP_NEVER_NULL SpCross *sp_cross_new(const SpModule *module, SpStage stage,
 bool sp_cross_to_glsl(SpCross *cross, SpBuf *text, SpBuf *reason);
 bool sp_cross_to_msl(SpCross *cross, SpBuf *text, SpBuf *reason);
 /* Appends JSON, the same whichever texts were written before. */
-void sp_cross_reflect(SpCross *cross, SpBuf *text);
+
+/* What only the lifter knows of a module. A zeroed one is for any other. */
+typedef struct {
+    const char *const *uses; /* by id: the condition of each resource */
+    const SpAxis *axes;
+    size_t axis_count;
+    const uint32_t *constant_ids; /* by axis */
+} SpLiftedFacts;
+
+void sp_cross_reflect(SpCross *cross, const SpLiftedFacts *lifted, SpBuf *text);
 void sp_cross_free(SpCross *cross);
 
 /* Appends the version of SPIRV-Cross's C interface. */

@@ -67,7 +67,7 @@ static void it_is_reflected_but_has_no_other_target(void **state)
     SpBuf text = {0}, reason = {0};
     assert_false(sp_cross_to_glsl(cross, &text, &reason));
     assert_false(sp_cross_to_msl(cross, &text, &reason));
-    sp_cross_reflect(cross, &text);
+    sp_cross_reflect(cross, &(SpLiftedFacts){0}, &text);
     cJSON_Minify(text.data);
     assert_non_null(strstr(text.data, "\"entry_points\":[{\"name\":\"Miss\",\"stage\":\"miss\"},"
                                       "{\"name\":\"Hit\",\"stage\":\"closesthit\"}]"));

@@ -100,6 +100,21 @@ typedef struct {
     size_t count;
 } Join;
 
+/* What a phi is, if it is one constant wherever it is defined; or 0. */
+static SpId only_constant(const Gen *g, const uint32_t *operands, size_t count)
+{
+    SpId only = 0;
+    for (size_t i = 0; i < count; i++) {
+        SpId id = operands[2 * i];
+        if (gen_inst(g, id)->inst.op == SpvOpUndef)
+            continue;
+        if (!gen_is_constant(g, id) || (only && id != only))
+            return 0;
+        only = id;
+    }
+    return only;
+}
+
 static SpId merge_ids(const Join *join, const GenValue **values, SpId type)
 {
     Gen *g = join->g;
@@ -111,7 +126,8 @@ static SpId merge_ids(const Join *join, const GenValue **values, SpId type)
         operands[2 * i + 1] = g->block->label->inst.result;
         are_same &= operands[2 * i] == operands[0];
     }
-    return are_same ? operands[0] : gen_phi(g, join->block, type, 2 * join->count, operands);
+    SpId constant = g->program->is_lifted ? only_constant(g, operands, join->count) : 0;
+    return are_same ? operands[0] : constant ?: gen_phi(g, join->block, type, 2 * join->count, operands);
 }
 
 static const GenValue *merge_values(const Join *join, const GenValue **values)

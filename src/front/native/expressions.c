@@ -51,9 +51,13 @@ static bool is_precise(const HlslExpr *target)
 const GenValue *gen_formula(Gen *g, const HlslExpr *formula, const GenValue *first,
                             const GenValue *second)
 {
+    const GenValue *outer[] = {g->held[0], g->held[1]};
     g->held[0] = first;
     g->held[1] = second;
-    return gen_expression(g, formula);
+    const GenValue *value = gen_expression(g, formula);
+    g->held[0] = outer[0];
+    g->held[1] = outer[1];
+    return value;
 }
 
 static const GenValue *assign(Gen *g, const HlslExpr *expr, const GenPlace **target)
@@ -214,6 +218,8 @@ static const GenValue *compute(Gen *g, const HlslExpr *expr)
     case EXPR_ASSIGN:
     case EXPR_UPDATE:
         return assign(g, expr, &target);
+    case EXPR_WITH:
+        return gen_formula(g, expr->operands[1], gen_expression(g, expr->operands[0]), NULL);
     case EXPR_HELD:
         return g->held[expr->held];
     case EXPR_SEQUENCE:

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "front/declared.h"
+#include "front/native/native.h"
 
 #include <strings.h>
 
@@ -233,8 +234,8 @@ static void request_unused(const HlslProgram *program, const SpHlsl *hlsl,
     sp_map_free(&requested);
 }
 
-static void generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslation *translation,
-                     SpDiags *messages)
+void sp_native_generate(const HlslProgram *program, const SpHlsl *hlsl, SpTranslation *translation,
+                        SpDiags *messages)
 {
     GenPlan plan = {0};
     Gen *g = walk_until_planned(program, hlsl, &plan);
@@ -291,7 +292,7 @@ bool sp_native_front_end(const SpHlsl *hlsl, SpTranslation *translation, SpDiags
     HlslProgram *program = hlsl_check_text(hlsl->text, options);
     copy_messages(messages, &program->messages);
     if (!sp_diags_status(messages))
-        generate(program, hlsl, translation, messages);
+        sp_native_generate(program, hlsl, translation, messages);
     hlsl_program_free(program);
     return !sp_diags_status(messages);
 }

@@ -1,0 +1,103 @@
+/* A chain of operators whose terms vary, as in `a #if B + b #endif #if C + c #endif`. Each link is
+ * read by itself for the permutations that have it, so that n optional terms make n picks, and not
+ * 2^n statements. */
+#include "hlsl/checker.h"
+
+typedef struct {
+    SpSet when;
+    HlslExpr *right;
+    uint32_t end; /* the index after its last token */
+} Link;
+
+typedef struct {
+    HlslOperandParser *parse;
+    int level;
+    SP_VEC(Link) links;
+} Chain;
+
+static bool is_present(HlslChecker *c, const HlslToken *token, SpSet set)
+{
+    return token->code != CODE_PRAGMA && sp_set_meets(c->space, token->when, set);
+}
+
+const HlslToken *hlsl_first_token(HlslChecker *c)
+{
+    while (!is_present(c, &c->tokens[c->now.at], c->now.set))
+        c->now.at++;
+    return &c->tokens[c->now.at];
+}
+
+int hlsl_highest_level(HlslChecker *c, int (*level_of)(const HlslChecker *, HlslCode))
+{
+    int highest = 0;
+    const HlslToken *token = hlsl_first_token(c);
+    for (SpSet open = c->now.set; open && token->code != CODE_END; token++) {
+        if (!is_present(c, token, open))
+            continue;
+        highest = level_of(c, token->code) > highest ? level_of(c, token->code) : highest;
+        open = sp_minus(c->space, open, token->when);
+    }
+    return highest;
+}
+
+static void read_link(HlslChecker *c, void *context)
+{
+    Chain *chain = context;
+    hlsl_take(c);
+    Link link = {c->now.set, chain->parse(c, chain->level + 1), 0};
+    for (link.end = c->now.at; !is_present(c, &c->tokens[link.end - 1], link.when);)
+        link.end--;
+    HLSL_PUSH(c, chain->links, link);
+}
+
+/* Splits the set unless the links can all go on from one token. */
+static uint32_t find_common_end(HlslChecker *c, const Chain *chain)
+{
+    uint32_t end = 0;
+    SP_EACH (link, chain->links)
+        end = link->end > end ? link->end : end;
+    SP_EACH (link, chain->links)
+        for (uint32_t at = link->end; at < end; at++)
+            if (is_present(c, &c->tokens[at], link->when))
+                hlsl_holds(c, link->when);
+    return end;
+}
+
+static bool is_plain_number(const HlslExpr *expr)
+{
+    return hlsl_is_numeric(expr->type) && !expr->type->record;
+}
+
+HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOperandParser *parse)
+{
+    const HlslToken *token = hlsl_first_token(c);
+    HlslOperator op = (HlslOperator)(token->code - CODE_PLUS);
+    SpSet set = c->now.set, having = sp_and(c->space, set, token->when);
+    uint32_t position = c->now.at + 1;
+    Chain chain = {parse, .level = level};
+    hlsl_read_in_parts(c, having, read_link, &chain);
+    if (having != set)
+        HLSL_PUSH(c, chain.links, (Link){sp_minus(c->space, set, having), NULL, position});
+    c->now.at = find_common_end(c, &chain);
+    if (chain.links.count == 1)
+        return hlsl_binary(c, op, left, chain.links.items->right, position);
+
+    bool is_copied = left->kind == EXPR_CONSTANT;
+    HlslAlternatives results = {0};
+    SP_EACH (link, chain.links)
+        if (!is_plain_number(left) || (link->right && !is_plain_number(link->right)) ||
+            (!is_copied && hlsl_is_literal(left->type->scalar)))
+            hlsl_holds(c, link->when);
+    SP_EACH (link, chain.links) {
+        HlslExpr *held = is_copied ? hlsl_constant(c, left->type, left->value, left->position)
+                                   : hlsl_held(c, left->type, 0, left->position);
+        c->now.set = link->when;
+        HLSL_PUSH(c, results,
+                  (HlslAlternative){link->when,
+                                    link->right ? hlsl_binary(c, op, held, link->right, position)
+                                                : held});
+    }
+    c->now.set = set;
+    HlslExpr *pick = hlsl_pick(c, results);
+    return is_copied ? pick : HLSL_NODE(EXPR_WITH, pick->type, position, left, pick);
+}
