@@ -211,6 +211,10 @@ static inline int sp_pk_extras_fit(const unsigned char *bytes, uint32_t size, ui
     if (sp_pk_word(bytes + SP_PK_EXTRAS) > size - SP_PK_EXTRAS_SIZE)
         return 0;
     const unsigned char *layouts = sp_pk_extras(bytes);
+    /* The checksum leaves out the version. */
+    int needs_constants = layouts && sp_pk_count(layouts + SP_PK_EXTRAS_CONSTANTS);
+    if (sp_pk_word(bytes + SP_PK_VERSION) != (needs_constants ? 2U : 1U))
+        return 0;
     int fits = !layouts || (sp_pk_list_fits(bytes, layouts, SP_PK_LAYOUT_SIZE, room) &&
                             sp_pk_constants_fit(bytes, layouts + SP_PK_EXTRAS_CONSTANTS, room));
     for (uint32_t i = 0; fits && layouts && i < sp_pk_count(layouts); i++) {

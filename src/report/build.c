@@ -196,8 +196,9 @@ void sp_report_build(SpReport *report)
 {
     SpDiags found = {0};
     SpDriver *driver = sp_driver_new(&report->options->compiling, &found);
-    sp_driver_run(driver, report->families,
-                  &(SpDriverPlan){report->options->slicing, start_shader, .context = report});
+    SpDriverPlan plan = {report->options->slicing, start_shader, .context = report};
+    plan.slicing.specialises = true;
+    sp_driver_run(driver, report->families, &plan);
     report->summary->distinct_sources = sp_driver_counts(driver).distinct_sources;
     report->summary->jobs = sp_driver_counts(driver).jobs;
     if (sp_diags_status(&found) != SP_SETUP_ERROR) {

@@ -2,6 +2,8 @@
  * kept, so neither memory nor the page depends on the order in which the compiles ended. */
 #include "report/state.h"
 
+#include "cond/formula.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -63,17 +65,31 @@ static Candidates rank_classes(const SpReport *report)
     return all;
 }
 
-/* The live tokens of one member, laid out as they stand in its sources. */
+/* The live tokens, laid out as they stand in their sources. Those that only some members of a
+ * merged class have stand under an #if. */
 static void print_source(const SpSlice *slice, const SpClass *class_, SpBuf *out)
 {
     SpFamily live = *slice->family;
-    live.tokens = (SpTokens){0};
-    sp_class_tokens(slice, class_, &live.tokens);
-    SP_EACH (token, live.tokens)
-        token->when = SP_ALL;
+    SpTokens tokens = {0};
+    SpArena *arena = sp_arena_new();
     SpChoice any[SP_MAX_AXES] = {0};
-    sp_family_print(&live, any, false, out);
-    SP_VEC_FREE(live.tokens);
+    sp_class_tokens(slice, class_, &tokens);
+    SP_EACH (token, tokens)
+        token->when = class_->merged ? sp_and(live.space, token->when, class_->when) : class_->when;
+    for (size_t first = 0, end = 0; first < tokens.count; first = end) {
+        SpSet when = tokens.items[first].when;
+        while (end < tokens.count && tokens.items[end].when == when)
+            tokens.items[end++].when = SP_ALL;
+        live.tokens = (SpTokens){tokens.items + first, end - first, end - first};
+        if (when && when != class_->when)
+            sp_buf_printf(out, "#if %s\n", sp_set_formula(live.space, when, class_->when, arena));
+        if (when)
+            sp_family_print(&live, any, false, out);
+        if (when && when != class_->when)
+            sp_buf_puts(out, "#endif\n");
+    }
+    sp_arena_free(arena);
+    SP_VEC_FREE(tokens);
 }
 
 static size_t cost_of(const Library *library, SpHash hash, size_t size)

@@ -12,6 +12,9 @@ static SpCheck *prove(SpReport *report)
                             .slicing = options->slicing,
                             .compiling = options->compiling,
                             .lists_contents = true};
+    /* A specialised shader may build with more distinct sources than can be checked one by one. */
+    SP_EACH (shader, report->shaders)
+        asked.method = (*shader)->family->shader->lifts ? SP_METHOD_EITHER : asked.method;
     /* Naming the shaders that the build found keeps a pick that fits none of those with a layout
      * from being an error. */
     SpStrings names = {0};

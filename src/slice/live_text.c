@@ -83,6 +83,8 @@ void sp_class_tokens(const SpSlice *slice, const SpClass *class_, SpTokens *out)
     SP_EACH (run, runs) {
         for (size_t i = 0; i < (*run)->count; i++)
             SP_PUSH(*out, *token_of(slice, *run, i));
+        for (size_t i = out->count - (*run)->count; class_->merged && i < out->count; i++)
+            out->items[i].when = (*run)->when;
     }
     SP_VEC_FREE(runs);
 }

@@ -52,7 +52,8 @@ SpClass sp_class_stand_in(const SpSlice *slice, const SpClass *class_);
 /* Appends the class's text with one token on each line. A line number in a compiler's message is
  * then a token's position, which no comment or moved line changes. */
 void sp_class_text(const SpSlice *slice, const SpClass *class_, SpBuf *out);
-/* Appends the tokens of one member of the class; position N is the Nth of them. */
+/* Appends the tokens of one member of the class; position N is the Nth of them. Those of
+ * a merged class come with the sets in which they are live. */
 void sp_class_tokens(const SpSlice *slice, const SpClass *class_, SpTokens *out);
 
 typedef struct {

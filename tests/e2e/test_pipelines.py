@@ -463,7 +463,7 @@ class Shipped(PipelineCase):
                         "--only", "!GBUFFER_MULTISAMPLED" if family == "unreal" else "1")
         shaders = {shader["name"]: shader for shader in json.loads((out / "index.json").read_text())["shaders"]}
         for shader in shaders.values():
-            feeders = [stage_of(out, module) for module in shaders[shader["vertex"]]["modules"]] if "vertex" in shader else []
+            feeders = [stage_of(out, module) for module in shaders[shader.get("vertex", shader["name"] + "VS")]["modules"]] if shader["stage"] == "pixel" else []
             for module in shader["modules"] if feeders else []:
                 pixel = stage_of(out, module)
                 read = {each["semantic"] for each in pixel["reflection"]["inputs"] if "location" in each}

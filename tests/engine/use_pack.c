@@ -83,6 +83,12 @@ static void touch_shader(const SpPack *pack, uint32_t shader)
         if (sp_pack_find(pack, shader, choices, about.axis_count, &module) == SP_PACK_OK)
             sum += strlen(module.entry) + (size_t)module.reflection[module.reflection_size] +
                    ((const unsigned char *)module.code)[module.code_size];
+    SpPackConstant constants[MOST_AXES];
+    int32_t values[MOST_AXES];
+    uint32_t count = 0;
+    if (about.axis_count <= MOST_AXES)
+        sp_pack_constants(pack, shader, choices, about.axis_count, constants, values, &count);
+    sum += count + strlen(sp_pack_layout(pack, about.name) ? sp_pack_layout(pack, about.name) : "");
     (void)sum;
 }
 
@@ -129,7 +135,7 @@ static void damage(unsigned char *bytes, size_t size)
         }
         reseal(bytes, size);
     }
-    bytes[SP_PK_VERSION]++;
+    bytes[SP_PK_VERSION] = SP_PACK_VERSION + 1;
     CHECK(try_copy(bytes, size, 0) == SP_PACK_TOO_NEW);
 }
 
