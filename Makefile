@@ -2,6 +2,7 @@
 # make example    the shipped families, into build/example
 # make test       all tests; `make sanitize` runs them under ASan and UBSan
 # make lint       format, static analysis, warnings and the order of the folders
+# make windows    build/windows/shaderperm.exe; mk/windows.mk has more
 # make V=1        shows each command in full
 # The parts are in mk/. Targets other than the first install the Debian packages that they lack.
 
@@ -11,14 +12,17 @@ CFLAGS ?= -O2 -g1
 CXXFLAGS ?= -O2 -g1
 PYTHON ?= python3
 
-PROGRAM := $(BUILD)/shaderperm
+# SYSTEM is posix, or windows as mk/windows.mk sets it.
+SYSTEM ?= posix
+PROGRAM := $(BUILD)/shaderperm$(if $(filter windows,$(SYSTEM)),.exe)
 LIBRARY := $(BUILD)/libshaderperm.a
 WARNINGS := -Wall -Wextra -Wshadow
 SP_CPPFLAGS := -Isrc -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE
 SP_CFLAGS := -std=c11 $(WARNINGS) -Wmissing-prototypes
 SP_CXXFLAGS := -std=c++17 $(WARNINGS)
 
-SOURCES := $(sort $(shell find src -name '*.c' -o -name '*.cpp'))
+OTHER_SYSTEMS := $(if $(filter windows,$(SYSTEM)),src/os/posix% src/os/linux%,src/os/windows%)
+SOURCES := $(filter-out $(OTHER_SYSTEMS),$(sort $(shell find src -name '*.c' -o -name '*.cpp')))
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 CLI_OBJECTS := $(filter $(BUILD)/src/cli/%,$(OBJECTS))
 

@@ -27,6 +27,7 @@ put share/man/man1/shaderperm.1 mk/man.sh "$SP_PROGRAM" man man/shaderperm.1
 put share/man/man5/shaderperm-manifest.5 cat man/shaderperm-manifest.5
 put share/bash-completion/completions/shaderperm "$SP_PROGRAM" completion bash
 put "share/zsh/${SP_ZSH_FOLDER:-site-functions}/_shaderperm" "$SP_PROGRAM" completion zsh
+put share/shaderperm/completion.ps1 "$SP_PROGRAM" completion powershell
 put share/shaderperm/manifest.schema.json cat share/manifest.schema.json
 put share/cmake/shaderperm/shaderpermConfig.cmake cat share/cmake/shaderpermConfig.cmake
 put share/cmake/shaderperm/shaderpermConfigVersion.cmake \

@@ -18,7 +18,7 @@ run-lint: $(LINT_STAMPS) lint-headers
 
 # All headers in one file: a name that means two things then fails here, not in a later change.
 lint-headers: | $(GENERATED)
-	@find src -name '*.h' | LC_ALL=C sort | sed 's|src/\(.*\)|#include "\1"|' | \
+	@find src -name '*.h' ! -name 'windows*' | LC_ALL=C sort | sed 's|src/\(.*\)|#include "\1"|' | \
 	    $(CC) $(SP_CPPFLAGS) $(CPPFLAGS) $(SP_CFLAGS) -Werror -Wredundant-decls -fsyntax-only -x c -
 
 format:

@@ -13,8 +13,13 @@ get_filename_component(_shaderperm_prefix "${_shaderperm_prefix}/../../.." ABSOL
 set(shaderperm_DATA_DIR "${_shaderperm_prefix}/share/shaderperm")
 if(NOT TARGET shaderperm::shaderperm)
   add_executable(shaderperm::shaderperm IMPORTED)
-  set_target_properties(shaderperm::shaderperm PROPERTIES
-    IMPORTED_LOCATION "${_shaderperm_prefix}/bin/shaderperm")
+  # It runs on the machine that builds, whatever that builds for.
+  set(_shaderperm_program "${_shaderperm_prefix}/bin/shaderperm")
+  if(EXISTS "${_shaderperm_program}.exe")
+    string(APPEND _shaderperm_program ".exe")
+  endif()
+  set_target_properties(shaderperm::shaderperm PROPERTIES IMPORTED_LOCATION "${_shaderperm_program}")
+  unset(_shaderperm_program)
   add_library(shaderperm::pack INTERFACE IMPORTED)
   set_target_properties(shaderperm::pack PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${_shaderperm_prefix}/include")
@@ -55,6 +60,13 @@ function(shaderperm_add_shaders name)
       list(APPEND flags "${flag}")
     endif()
   endforeach()
+
+  if(CMAKE_GENERATOR MATCHES "^Visual Studio")
+    if(CMAKE_VERSION VERSION_LESS 3.21)
+      message(FATAL_ERROR "With Visual Studio, shaderperm needs CMake 3.21, for dependency files")
+    endif()
+    list(APPEND flags --diagnostics-format msvc)
+  endif()
 
   # Unchanged files keep their times, so only a stamp can show that the step has run.
   set(stamp "${folder}/cmake.stamp")

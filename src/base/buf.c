@@ -104,3 +104,8 @@ void sp_buf_free(SpBuf *buf)
     free(buf->data);
     *buf = (SpBuf){0};
 }
+
+uint32_t sp_little_endian(uint32_t number)
+{
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap32(number);
+}

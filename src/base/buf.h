@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <stdint.h>
+
 typedef struct {
     char *data; /* NULL until something is added; then a NUL follows the last byte */
     size_t size, capacity;
@@ -22,6 +24,8 @@ void sp_buf_printf(SpBuf *buf, const char *format, ...) SP_PRINTF(2, 3);
 void sp_buf_vprintf(SpBuf *buf, const char *format, va_list arguments) SP_PRINTF(2, 0);
 /* Appends a count with thousands separators: 4,800. */
 void sp_buf_count(SpBuf *buf, unsigned long long count);
+/* The word whose bytes in memory are those of the number, the lowest first. */
+uint32_t sp_little_endian(uint32_t number);
 /* Appends `text` as one word of a POSIX shell command, quoted only if it must be. */
 void sp_buf_shell_word(SpBuf *buf, const char *text);
 

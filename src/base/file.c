@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,15 +54,12 @@ bool sp_read_file(const char *path, size_t limit, SpBuf *content)
 
 static bool decode_utf16(SpBuf *content)
 {
-    size_t room = 2 * content->size, unread = content->size;
-    char *decoded = sp_calloc(room, 1), *in = content->data, *out = decoded;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool converted = iconv(converter, &in, &unread, &out, &room) != (size_t)-1;
-    iconv_close(converter);
+    char *decoded = sp_calloc(2 * content->size, 1);
+    size_t size = sp_os_decode_utf16(content->data, content->size, decoded);
     sp_buf_truncate(content, 0);
-    sp_buf_add(content, decoded, (size_t)(out - decoded));
+    sp_buf_add(content, decoded, size == SIZE_MAX ? 0 : size);
     free(decoded);
-    return converted;
+    return size != SIZE_MAX;
 }
 
 bool sp_read_text(const char *path, size_t limit, SpBuf *content)

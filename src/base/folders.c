@@ -12,7 +12,7 @@ bool sp_make_folders(const char *path)
 {
     if (sp_os_make_folder(path))
         return true;
-    if (errno == ENOENT && strchr(path, '/')) {
+    if (errno == ENOENT && strpbrk(path + sp_os_root_length(path), sp_os_separators)) {
         SpArena *arena = sp_arena_new();
         bool made = sp_make_folders(sp_path_folder(arena, path)) && sp_os_make_folder(path);
         int error = errno;

@@ -2,10 +2,12 @@
 #ifndef SHADERPERM_BASE_MEMORY_H
 #define SHADERPERM_BASE_MEMORY_H
 
+#include "os/compiler.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 
-#define SP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
+#define SP_PRINTF(format_at, first_at) __attribute__((format(SP_OS_PRINTF, format_at, first_at)))
 #define SP_NEVER_NULL __attribute__((returns_nonnull))
 #define SP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,16 +12,17 @@ static bool step_up(SpBuf *path)
     if (!*name || strcmp(name, "..") == 0 || sp_os_link_status(path->data).kind == SP_OS_LINK)
         return false;
     size_t kept = (size_t)(name - path->data);
-    sp_buf_truncate(path, kept > 1 ? kept - 1 : kept);
+    sp_buf_truncate(path, kept > sp_os_root_length(path->data) ? kept - 1 : kept);
     return true;
 }
 
 static void add_parts(SpBuf *path, const char *parts, const char *separators)
 {
-    if (strspn(parts, separators)) {
+    size_t root = sp_os_root_length(parts) ?: strspn(parts, separators) > 0;
+    if (root)
         sp_buf_truncate(path, 0);
-        sp_buf_putc(path, '/');
-    }
+    for (; root; root--, parts++)
+        sp_buf_putc(path, *parts == '\\' ? '/' : *parts);
     while (*(parts += strspn(parts, separators))) {
         size_t length = strcspn(parts, separators);
         bool is_dots = strspn(parts, ".") == length;
@@ -35,7 +38,7 @@ static void add_parts(SpBuf *path, const char *parts, const char *separators)
 char *sp_path_join(SpArena *arena, const char *folder, const char *path)
 {
     SpBuf joined = {0};
-    add_parts(&joined, folder, "/");
+    add_parts(&joined, folder, sp_os_separators);
     add_parts(&joined, path, "/\\");
     if (!joined.size)
         sp_buf_putc(&joined, '.');
@@ -44,10 +47,10 @@ char *sp_path_join(SpArena *arena, const char *folder, const char *path)
 
 char *sp_path_folder(SpArena *arena, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
+    size_t length = (size_t)(sp_path_name(path) - path);
+    if (!length)
         return sp_arena_strdup(arena, ".");
-    return sp_arena_copy(arena, path, slash == path ? 1 : (size_t)(slash - path));
+    return sp_arena_copy(arena, path, length > sp_os_root_length(path) ? length - 1 : length);
 }
 
 static const char *real_folder(SpArena *arena, const char *path)
@@ -65,8 +68,11 @@ static const char *real_folder(SpArena *arena, const char *path)
 char *sp_path_relative(SpArena *arena, const char *folder, const char *path)
 {
     const char *start = real_folder(arena, folder), *end = real_folder(arena, path);
-    const char *from = sp_arena_printf(arena, "%s/", start + !start[1]);
-    const char *to = sp_arena_printf(arena, "%s/", end + !end[1]);
+    const char *from = sp_arena_printf(arena, "%s%s", start, sp_ends_with(start, "/") ? "" : "/");
+    const char *to = sp_arena_printf(arena, "%s%s", end, sp_ends_with(end, "/") ? "" : "/");
+    /* No way leads from one drive to another. */
+    if (strncmp(from, to, sp_os_root_length(to)) != 0)
+        return sp_arena_strdup(arena, end);
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;
@@ -80,6 +86,8 @@ char *sp_path_relative(SpArena *arena, const char *folder, const char *path)
 
 const char *sp_path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + sp_os_root_length(path);
+    for (const char *separator; (separator = strpbrk(name, sp_os_separators));)
+        name = separator + 1;
+    return name;
 }

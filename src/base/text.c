@@ -2,8 +2,9 @@
 
 #include "base/vec.h"
 
+#include "os/os.h"
+
 #include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 
 int sp_compare_strings(const void *a, const void *b)
@@ -33,13 +34,7 @@ bool sp_is_identifier(const char *text)
 
 bool sp_is_utf8(const char *bytes, size_t size)
 {
-    size_t room = 4 * size;
-    char *decoded = sp_calloc(room, 1), *in = (char *)bytes, *out = decoded;
-    iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
-    bool valid = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    free(decoded);
-    return valid;
+    return sp_os_is_utf8(bytes, size);
 }
 
 const char *sp_as_utf8(SpArena *arena, const char *text)

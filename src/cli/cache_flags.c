@@ -1,11 +1,13 @@
 #include "cli/cache_flags.h"
 
+#include "os/os.h"
+
 #include <ctype.h>
 #include <string.h>
 
 static const char *read_variable(const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = sp_os_variable(name);
     return value && *value ? value : NULL;
 }
 
@@ -15,14 +17,12 @@ static const char *find_folder(SpCall *call)
         return NULL;
     if (sp_flag(call, "--cache"))
         return sp_flag_required(call, "--cache", "the DIR of --cache");
-    const char *chosen = read_variable("SHADERPERM_CACHE"), *home = read_variable("HOME");
-    const char *caches = read_variable("XDG_CACHE_HOME");
-    if (chosen)
-        return chosen;
-    /* The XDG specification says to ignore a relative path. */
-    if (caches && caches[0] == '/')
-        return sp_arena_printf(call->arena, "%s/shaderperm", caches);
-    return home ? sp_arena_printf(call->arena, "%s/.cache/shaderperm", home) : NULL;
+    const char *chosen = read_variable("SHADERPERM_CACHE");
+    char *caches = chosen ? NULL : sp_os_cache_folder();
+    if (caches)
+        chosen = sp_arena_printf(call->arena, "%s/shaderperm", caches);
+    free(caches);
+    return chosen;
 }
 
 static uint64_t parse_size(SpCall *call, const char *source, const char *text)

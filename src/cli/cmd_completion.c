@@ -175,6 +175,58 @@ static void write_zsh(SpBuf *out)
     sp_buf_puts(out, "esac\n");
 }
 
+static void add_powershell_words(SpBuf *out, const char *flag, const char *value)
+{
+    SpBuf choices = {0};
+    classify(flag, value, &choices);
+    sp_buf_printf(out, "'%s'", sp_buf_text(&choices));
+    sp_buf_free(&choices);
+}
+
+/* Its hash tables ignore case, and flags do not, so each list has words and their choices in turns.
+ * With no reply, PowerShell offers files. */
+static void write_powershell(SpBuf *out)
+{
+    sp_buf_puts(out, "Register-ArgumentCompleter -Native -CommandName shaderperm, shaderperm.exe "
+                     "-ScriptBlock {\n    param($word, $line, $cursor)\n    $commands = @{\n");
+    for (const SpCommand *const *command = sp_commands; *command; command++) {
+        Flags flags = list_flags(*command);
+        sp_buf_printf(out, "        '%s' = '', ", (*command)->name);
+        add_powershell_words(out, "", (*command)->operands[0] ?: "");
+        SP_EACH (flag, flags) {
+            const char *names[] = {flag->name, flag->alias};
+            for (size_t i = 0; i < SP_COUNT_OF(names) && names[i]; i++) {
+                sp_buf_printf(out, ",\n            '%s', ", names[i]);
+                if (flag->value)
+                    add_powershell_words(out, flag->name, flag->value);
+                else
+                    sp_buf_puts(out, "$null");
+            }
+        }
+        sp_buf_putc(out, '\n');
+        SP_VEC_FREE(flags);
+    }
+    sp_buf_puts(out,
+                "    }\n"
+                "    $before = @($line.CommandElements | Where-Object { $_.Extent.EndOffset -lt "
+                "$cursor } |\n"
+                "        ForEach-Object { $_.Extent.Text })\n"
+                "    if ($before.Count -lt 2 -or $before[1] -eq 'help') {\n"
+                "        $words = $commands.Keys | Sort-Object\n"
+                "    } elseif ($list = $commands[$before[1]]) {\n"
+                "        $at = [array]::IndexOf($list, $before[-1])\n"
+                "        if ($at -gt 1 -and $at % 2 -eq 0 -and $null -ne $list[$at + 1]) {\n"
+                "            $words = -split $list[$at + 1]\n"
+                "        } elseif ($word.StartsWith('-')) {\n"
+                "            $words = for ($at = 2; $at -lt $list.Count; $at += 2) { $list[$at] }\n"
+                "        } else {\n"
+                "            $words = -split $list[1]\n"
+                "        }\n"
+                "    }\n"
+                "    $words | Where-Object { $_ -and $_.StartsWith($word) }\n"
+                "}\n");
+}
+
 static void add_roff(SpBuf *out, const char *before, const char *text, const char *after)
 {
     sp_buf_printf(out, "%s%s", before, *text == '.' ? "\\&" : "");
@@ -279,8 +331,9 @@ static void write_markdown(SpBuf *out)
 
 static void run(SpCall *call)
 {
-    static const char *const names[] = {"bash", "zsh", "man", "markdown"};
-    static void (*const writers[])(SpBuf *) = {write_bash, write_zsh, write_man, write_markdown};
+    static const char *const names[] = {"bash", "zsh", "powershell", "man", "markdown"};
+    static void (*const writers[])(SpBuf *) = {write_bash, write_zsh, write_powershell, write_man,
+                                               write_markdown};
     size_t kind =
         sp_flag_choice(call, "completion", call->operands.items[0], names, SP_COUNT_OF(names));
     if (sp_call_failed(call))
@@ -294,10 +347,10 @@ static void run(SpCall *call)
 const SpCommand sp_command_completion = {
     .name = "completion",
     .summary = "print a shell's completion script",
-    .usage = "bash|zsh|man|markdown",
+    .usage = "bash|zsh|powershell|man|markdown",
     .description = "Prints the script that completes commands and flags in that shell. With 'man' "
                    "or 'markdown', it prints the list of commands and flags in that form.",
-    .operands = {"bash|zsh|man|markdown"},
+    .operands = {"bash|zsh|powershell|man|markdown"},
     .examples = {{"Print the script for bash", "bash"}},
     .run = run,
 };

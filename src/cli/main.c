@@ -84,7 +84,7 @@ static void dispatch(SpCall *call, char *const *words, size_t count)
 
 int main(int argc, char **argv)
 {
-    sp_os_begin(argc, argv, tasks);
+    sp_os_begin(&argc, &argv, tasks);
     SpCall call = {.arena = sp_arena_new(), .json = cJSON_CreateObject()};
     dispatch(&call, argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
     sp_call_write_verdicts(&call);

@@ -14,13 +14,13 @@ enum { MAX_CONDITION_SHOWN = 1000 };
 
 bool sp_is_terminal(SpOsFile stream)
 {
-    const char *terminal = getenv("TERM");
+    const char *terminal = sp_os_variable("TERM");
     return sp_os_is_terminal(stream) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 bool sp_wants_colour(SpOsFile stream)
 {
-    const char *refusal = getenv("NO_COLOR");
+    const char *refusal = sp_os_variable("NO_COLOR");
     return !(refusal && *refusal) && sp_is_terminal(stream);
 }
 

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define MARKER ".shaderperm-jobs"
-#define PROGRAM_COPY "shaderperm"
 
 /* A batch is closed early at this size, far below what a reader takes. */
 enum { MAX_BATCH_BYTES = 16 << 20, MAX_PROGRAM_SIZE = 1 << 30 };
@@ -24,6 +23,12 @@ typedef struct {
     size_t batch_bytes, job_count;
     SP_VEC(SpHash) batches; /* the files so far */
 } Writer;
+
+/* Of the copy of this program. */
+static const char *name_copy(const Writer *writer)
+{
+    return sp_arena_printf(writer->arena, "shaderperm%s", sp_os_program_suffix);
+}
 
 static const char *path_of(const Writer *writer, const char *name)
 {
@@ -70,7 +75,7 @@ static bool is_stale(const Writer *writer, const SpMap *wanted, const char *name
     const char *suffix = sp_parse_hash(name, &hash) ? name + SP_HASH_DIGITS : "";
     if (strcmp(suffix, SP_JOBS_SUFFIX) == 0 || strcmp(suffix, SP_RESULTS_SUFFIX) == 0)
         return !sp_map_get(wanted, hash);
-    if (strcmp(name, PROGRAM_COPY) == 0)
+    if (strcmp(name, name_copy(writer)) == 0)
         return !needs_program_copy(writer);
     /* Makeflow's log would make it skip or refuse the new rules. */
     return strcmp(name, "Makeflow.makeflowlog") == 0 || strstr(name, SP_PARTIAL_SUFFIX);
@@ -125,8 +130,9 @@ static void copy_program(Writer *writer)
     SpBuf program = {0};
     bool is_read = sp_read_file(sp_os_own_program(), MAX_PROGRAM_SIZE, &program);
     if (is_read)
-        save(writer, PROGRAM_COPY, &program);
-    if (!has_failed(writer) && (!is_read || !sp_os_make_program(path_of(writer, PROGRAM_COPY))))
+        save(writer, name_copy(writer), &program);
+    if (!has_failed(writer) &&
+        (!is_read || !sp_os_make_program(path_of(writer, name_copy(writer)))))
         sp_diag(writer->diags, SP_SETUP_ERROR, SP_NOWHERE,
                 "cannot copy this program: %s; name an installed one with --program",
                 sp_file_error(errno));
@@ -138,7 +144,8 @@ static void write_workflows(Writer *writer, const SpWorkerLimits *limits)
     const char *program = writer->options->program;
     const char *command =
         sp_arena_printf(writer->arena, "%s run-job --time-limit %.3f --memory-limit %zu",
-                        program ? program : "./" PROGRAM_COPY, limits->seconds, limits->mebibytes);
+                        program ?: sp_arena_printf(writer->arena, "./%s", name_copy(writer)),
+                        limits->seconds, limits->mebibytes);
     SpBuf ninja = {0}, makeflow = {0};
     sp_buf_printf(&ninja, "rule compile\n  command = %s $in -o $out\n  description = $in\n\n",
                   command);
@@ -148,9 +155,10 @@ static void write_workflows(Writer *writer, const SpWorkerLimits *limits)
         const char *jobs = name_file(writer, *batch, SP_JOBS_SUFFIX);
         const char *results = name_file(writer, *batch, SP_RESULTS_SUFFIX);
         sp_buf_printf(&ninja, "build %s: compile %s%s\n", results, jobs,
-                      program ? "" : " | " PROGRAM_COPY);
+                      program ? "" : sp_arena_printf(writer->arena, " | %s", name_copy(writer)));
         sp_buf_printf(&makeflow, "\n%s: %s%s\n\t%s %s -o %s\n", results, jobs,
-                      program ? "" : " " PROGRAM_COPY, command, jobs, results);
+                      program ? "" : sp_arena_printf(writer->arena, " %s", name_copy(writer)),
+                      command, jobs, results);
     }
     save(writer, "build.ninja", &ninja);
     save(writer, "Makeflow", &makeflow);

@@ -6,7 +6,6 @@
 #include "store/folder.h"
 
 #include <ctype.h>
-#include <endian.h>
 #include <string.h>
 
 enum { MOST_PERMUTATIONS = 1 << 18, LARGEST_BLOB = 1 << 30, HEADER_WIDTH = 128 };
@@ -70,7 +69,8 @@ static void spell_key(const SpIndexShader *shader, const SpChoice *point, SpBuf 
 static void add_entry(SpBuf *blob, const SpBuf *key, const SpBuf *module)
 {
     if (key->size) {
-        uint32_t sizes[] = {htole32((uint32_t)key->size), htole32((uint32_t)module->size)};
+        uint32_t sizes[] = {sp_little_endian((uint32_t)key->size),
+                            sp_little_endian((uint32_t)module->size)};
         sp_buf_puts(blob, blob->size ? "" : "NVSP");
         sp_buf_add(blob, sizes, sizeof sizes);
         sp_buf_add(blob, key->data, key->size);

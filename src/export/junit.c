@@ -124,11 +124,19 @@ static void write_case(Suite *suite, mxml_node_t *parent, const char *command, O
         mxmlNewOpaque(mxmlNewElement(element, "system-out"), outcome->text.data);
 }
 
+static void set_count(mxml_node_t *element, const char *name, size_t count)
+{
+    SpBuf text = {0};
+    sp_buf_printf(&text, "%zu", count);
+    mxmlElementSetAttr(element, name, text.data);
+    sp_buf_free(&text);
+}
+
 static void set_tally(mxml_node_t *element, const Tally *tally)
 {
-    mxmlElementSetAttrf(element, "tests", "%zu", tally->tests);
-    mxmlElementSetAttrf(element, "failures", "%zu", tally->failures);
-    mxmlElementSetAttrf(element, "errors", "%zu", tally->errors);
+    set_count(element, "tests", tally->tests);
+    set_count(element, "failures", tally->failures);
+    set_count(element, "errors", tally->errors);
 }
 
 static const char *break_lines(mxml_node_t *element, int where)
@@ -162,7 +170,7 @@ void sp_junit_write(const SpVerdicts *verdicts, SpBuf *out)
     }
     set_tally(suites, &tally);
     set_tally(element, &tally);
-    mxmlElementSetAttrf(element, "skipped", "%zu", tally.skipped);
+    set_count(element, "skipped", tally.skipped);
 
     mxmlSetWrapMargin(0);
     char *text = mxmlSaveAllocString(document, break_lines);

@@ -6,7 +6,6 @@
 #include "shaderperm/pack.h"
 #include "store/folder.h"
 
-#include <endian.h>
 #include <zstd.h>
 
 enum { CODE_ALIGNMENT = 16 };
@@ -28,7 +27,7 @@ typedef struct {
 
 static void set_word(Writer *writer, size_t field, size_t value)
 {
-    uint32_t word = htole32((uint32_t)value);
+    uint32_t word = sp_little_endian((uint32_t)value);
     memcpy(writer->pack->data + field, &word, sizeof word);
 }
 

@@ -38,12 +38,19 @@ static void add_artifact(Log *log, cJSON *parent, const char *file)
     if (log->root && sp_starts_with(path, log->root))
         path += strlen(log->root);
     SpBuf uri = {0};
-    sp_buf_puts(&uri, path[0] == '/' ? "file://" : "");
-    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
+    /* As in file:///C:/x and file://server/share/x. */
+    size_t root = sp_os_root_length(path), drive = root && *path != '/' ? 2 : 0;
+    if (root)
+        sp_buf_printf(&uri, "%s%.*s",
+                      drive      ? "file:///"
+                      : root > 1 ? "file:"
+                                 : "file://",
+                      (int)drive, path);
+    for (const unsigned char *byte = (const unsigned char *)path + drive; *byte; byte++)
         sp_buf_printf(&uri, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
     cJSON *artifact = sp_json_add_object(parent, "artifactLocation");
     sp_json_add_string(artifact, "uri", sp_buf_text(&uri));
-    if (path[0] != '/')
+    if (!root)
         sp_json_add_string(artifact, "uriBaseId", "%SRCROOT%");
     sp_buf_free(&uri);
 }

@@ -98,7 +98,7 @@ static void add_value(cJSON *parent, const char *key, const char *text)
 {
     size_t digits = text ? strspn(text, "0123456789") : 0;
     if (digits && digits < 10 && !text[digits] && (digits == 1 || text[0] != '0'))
-        sp_json_add_integer(parent, key, strtol(text, NULL, 10));
+        sp_json_add_integer(parent, key, strtoll(text, NULL, 10));
     else
         sp_json_add_string(parent, key, text);
 }

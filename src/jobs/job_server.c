@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/text.h"
+#include "os/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 /* Replaces `value` with the rest of the last flag that starts like this. */
 static bool find_flag(const char *prefix, SpBuf *value)
 {
-    const char *at = getenv("MAKEFLAGS");
+    const char *at = sp_os_variable("MAKEFLAGS");
     bool is_found = false;
     SpBuf word = {0};
     while (at && *(at += strspn(at, " "))) {

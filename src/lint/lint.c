@@ -2,8 +2,7 @@
 #include "lint/linter.h"
 
 #include "base/text.h"
-
-#include <fnmatch.h>
+#include "os/os.h"
 
 const SpLintRuleInfo sp_lint_rules[SP_LINT_RULE_COUNT] = {
     {"unknown-macro", "A macro is tested, but defined nowhere"},
@@ -48,7 +47,7 @@ static bool matches_end_of_path(const char *pattern, const char *path)
 {
     for (; path; path = strchr(path, '/')) {
         path += *path == '/';
-        if (fnmatch(pattern, path, 0) == 0)
+        if (sp_os_matches(pattern, path))
             return true;
     }
     return false;
@@ -62,7 +61,7 @@ static bool is_silenced(const SpLintJob *job, const SpFinding *finding)
         if (pattern &&
             (strpbrk(pattern, "/.")
                  ? matches_end_of_path(pattern, finding->place.file)
-                 : finding->macro && !fnmatch(pattern, sp_lint_text(job, finding->macro), 0)))
+                 : finding->macro && sp_os_matches(pattern, sp_lint_text(job, finding->macro))))
             return true;
     }
     return sp_comments_ignore(&job->linter->evidence.comments, finding->place, finding->rule);

@@ -8,19 +8,21 @@
 static const char *const placeholders[] = {"{input}", "{output}",  "{entry}",
                                            "{stage}", "{profile}", "{glsl_stage}"};
 
+static const char *as_program(SpArena *arena, const char *path)
+{
+    const char *suffixed = sp_arena_printf(arena, "%s%s", path, sp_os_program_suffix);
+    return sp_os_is_program(suffixed) ? suffixed : sp_os_is_program(path) ? path : NULL;
+}
+
 /* As a shell would, but a path starts at the folder. NULL if there is none. */
 static const char *find_program(SpArena *arena, const char *folder, const char *name)
 {
-    if (strpbrk(name, "/\\")) {
-        const char *path = sp_path_join(arena, folder, name);
-        return sp_os_is_program(path) ? path : NULL;
-    }
-    for (char *rest = sp_arena_strdup(arena, getenv("PATH") ?: ""); rest;) {
-        const char *path = sp_path_join(arena, strsep(&rest, ":"), name);
-        if (sp_os_is_program(path))
-            return path;
-    }
-    return NULL;
+    if (strpbrk(name, "/\\"))
+        return as_program(arena, sp_path_join(arena, folder, name));
+    const char *path = NULL;
+    for (char *rest = sp_arena_strdup(arena, sp_os_variable("PATH") ?: ""); rest && !path;)
+        path = as_program(arena, sp_path_join(arena, strsep(&rest, sp_os_list_separator), name));
+    return path;
 }
 
 /* Gives a bit for each placeholder in the argument. */
@@ -103,7 +105,7 @@ void sp_read_dxc_arguments(SpField field, SpShader *shader)
 void sp_set_dxc_command(SpShader *shader, SpArena *scratch)
 {
     SpCompileOptions *options = &shader->options;
-    const char *name = getenv("DXC");
+    const char *name = sp_os_variable("DXC");
     size_t used = 0;
     sp_clear_command(options);
     name = identify(scratch, ".", name && *name ? name : "dxc", options);

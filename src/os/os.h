@@ -1,5 +1,6 @@
-/* Every call to the system. Nothing here assumes fork or signals, so that Windows can serve it too.
- * A failure leaves its reason in errno. Returned paths are on the heap; the caller frees them. */
+/* Every call to the system. The files named windows* serve it there, and the others on POSIX.
+ * Text is UTF-8. A failure leaves its reason in errno. Returned paths are on the heap; the caller
+ * frees them. */
 #ifndef SHADERPERM_OS_OS_H
 #define SHADERPERM_OS_OS_H
 
@@ -41,10 +42,21 @@ static inline bool sp_os_is_same(SpOsStatus a, SpOsStatus b)
 /* A path that reads as empty, and takes all that is written. */
 extern const char sp_os_null_device[];
 
-/* With *, ? and [...], as a shell has them. */
-bool sp_os_matches(const char *pattern, const char *text);
+/* What may stand between the parts of a path; '/' always does. */
+extern const char sp_os_separators[];
+/* Between the folders of PATH. */
+extern const char sp_os_list_separator[];
+/* What a program's name may leave out: ".exe", or "". */
+extern const char sp_os_program_suffix[];
 
-/* Absolute, and without links. */
+/* The length of "/", "C:/" or "//server/share/" at its start; 0 for a relative path. */
+size_t sp_os_root_length(const char *path);
+/* False if the file system found one of the last parts only by ignoring letter case. */
+bool sp_os_has_case(const char *path, size_t part_count);
+/* Where this user's programs keep their caches, or NULL. */
+char *sp_os_cache_folder(void);
+
+/* Absolute, with '/', and without links. */
 char *sp_os_real_path(const char *path);
 /* A static path that leads to the running program. */
 const char *sp_os_own_program(void);
@@ -109,8 +121,17 @@ void sp_os_unmap(void *bytes, size_t size);
 bool sp_os_is_terminal(SpOsFile file);
 /* 0 if unknown. */
 size_t sp_os_terminal_columns(SpOsFile file);
+
+/* Text */
+
 /* The columns that printable UTF-8 takes on a terminal. */
 size_t sp_os_text_columns(const char *text);
+/* With *, ? and [...], as a shell has them. */
+bool sp_os_matches(const char *pattern, const char *text);
+bool sp_os_is_utf8(const char *bytes, size_t size);
+/* From UTF-16 that starts with a byte order mark. `out` has room for twice the size. Gives the size
+ * of the UTF-8, or SIZE_MAX if the text is damaged. */
+size_t sp_os_decode_utf16(const char *bytes, size_t size, char *out);
 
 /* Children. Each ends when its parent does. */
 
@@ -163,9 +184,11 @@ const char *sp_os_ending_text(SpOsEnding ending);
 
 /* This process */
 
-/* The first call of main. In a child that was started for one of the tasks, it runs that and does
- * not return. The list ends in NULL. */
-void sp_os_begin(int argc, char **argv, const SpOsTask *const *tasks);
+/* The first call of main, whose arguments it may replace. In a child that was started for one of
+ * the tasks, it runs that and does not return. The list ends in NULL. */
+void sp_os_begin(int *argc, char ***argv, const SpOsTask *const *tasks);
+/* Of the environment, or NULL. It lives as long as the process. */
+const char *sp_os_variable(const char *name);
 /* At once: nothing is flushed. */
 _Noreturn void sp_os_exit(int status);
 /* Ends so that the parent is told this cause. */

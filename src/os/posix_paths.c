@@ -10,6 +10,29 @@
 #include <unistd.h>
 
 const char sp_os_null_device[] = "/dev/null";
+const char sp_os_separators[] = "/", sp_os_list_separator[] = ":", sp_os_program_suffix[] = "";
+
+size_t sp_os_root_length(const char *path)
+{
+    return *path == '/';
+}
+
+bool sp_os_has_case(const char *path, size_t part_count)
+{
+    (void)path;
+    (void)part_count;
+    return true;
+}
+
+char *sp_os_cache_folder(void)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *path;
+    /* The XDG specification says to ignore a relative path. */
+    if (caches && *caches == '/')
+        return strdup(caches);
+    return home && *home && asprintf(&path, "%s/.cache", home) >= 0 ? path : NULL;
+}
 
 static SpOsKind find_kind(mode_t mode)
 {

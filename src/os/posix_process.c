@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -19,7 +20,7 @@
 const int sp_posix_interrupts[SP_POSIX_INTERRUPT_COUNT] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 /* Undoes what a parent process may have left us with. */
-void sp_os_begin(int argc, char **argv, const SpOsTask *const *tasks)
+void sp_os_begin(int *argc, char ***argv, const SpOsTask *const *tasks)
 {
     /* Both come back as errors from write. */
     signal(SIGPIPE, SIG_IGN);
@@ -30,7 +31,12 @@ void sp_os_begin(int argc, char **argv, const SpOsTask *const *tasks)
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0)
             open(sp_os_null_device, O_RDONLY);
-    sp_posix_run_if_child(argc, argv, tasks);
+    sp_posix_run_if_child(*argc, *argv, tasks);
+}
+
+const char *sp_os_variable(const char *name)
+{
+    return getenv(name);
 }
 
 void sp_os_exit(int status)

@@ -163,7 +163,7 @@ SpFamily *sp_family_preprocess(SpSources *sources, const SpShader *shader,
         return NULL;
     SpFamily *family = read_source(sources, shader, source, options,
                                    sp_space_new(shader->axes, shader->axis_count));
-    if (!options->point && !getenv("SHADERPERM_KEEP_AXIS_ORDER"))
+    if (!options->point && !sp_os_variable("SHADERPERM_KEEP_AXIS_ORDER"))
         family = try_better_order(family, source, options);
     if (sp_family_is_within_limits(family, diags))
         return family;

@@ -142,7 +142,7 @@ static void list_candidates(const SpSources *sources, const char *beside, const 
     if (mount) {
         const char *rest = slashed + strlen(mount->prefix);
         SP_PUSH(*out, sp_path_join(arena, mount->folder, rest + strspn(rest, "/")));
-    } else if (slashed[0] == '/') {
+    } else if (sp_os_root_length(slashed)) {
         SP_PUSH(*out, sp_path_join(arena, ".", slashed));
     } else {
         if (beside)
@@ -152,10 +152,27 @@ static void list_candidates(const SpSources *sources, const char *beside, const 
     }
 }
 
-static const SpFile *load_first(SpSources *sources, const SpStrings *paths, bool any_case)
+/* The parts of the name that are folders or the file itself, after any "..". */
+static size_t count_spelt_parts(const SpManifest *manifest, const char *name)
+{
+    const SpMount *mount = longest_mount(manifest, name, true);
+    size_t count = 0;
+    name += mount ? strlen(mount->prefix) : sp_os_root_length(name);
+    for (size_t length; *(name += strspn(name, "/\\")); name += length) {
+        length = strcspn(name, "/\\");
+        count = strspn(name, ".") < length ? count + 1 : length == 2 ? 0 : count;
+    }
+    return count;
+}
+
+/* Without `any_case`, a system that ignores case must not find more than the others do. */
+static const SpFile *load_first(SpSources *sources, const SpStrings *paths, const char *name,
+                                bool any_case)
 {
     SP_EACH (candidate, *paths) {
         const char *path = any_case ? sp_match_case(&sources->listings, *candidate) : *candidate;
+        if (!any_case && !sp_os_has_case(path, count_spelt_parts(sources->manifest, name)))
+            continue;
         uint64_t found = path ? load_file(sources, path, NULL) : 0;
         if (found)
             return sources->files.items[found - 1];
@@ -185,14 +202,14 @@ static SpFound search(SpSources *sources, const char *beside, const char *name)
     SpStrings exact = {0}, loose = {0};
     list_candidates(sources, beside, name, false, arena, &exact);
     list_candidates(sources, beside, name, true, arena, &loose);
-    SpFound found = {.file = load_first(sources, &exact, false)};
+    SpFound found = {.file = load_first(sources, &exact, name, false)};
     found.wrong_case = !found.file;
     if (!found.file)
-        found.file = load_first(sources, &exact, true);
+        found.file = load_first(sources, &exact, name, true);
     if (found.file)
         found.rival = find_rival(sources, &loose, found.file);
     for (int any_case = 0; !found.file && any_case < 2; any_case++)
-        found.file = load_first(sources, &loose, any_case);
+        found.file = load_first(sources, &loose, name, any_case);
     SP_VEC_FREE(exact);
     SP_VEC_FREE(loose);
     sp_arena_free(arena);

@@ -47,8 +47,10 @@ static uint16_t half_bits(double value)
 {
     double size = fabs(value);
     int exponent = size < 0x1p-14 ? -14 : size < 65520 ? ilogb(size) : 16;
-    unsigned bits = exponent == 16 ? 0x7C00U | (isnan(value) ? 1U : 0U)
-                                   : (exponent + 14) * 1024 + lrint(ldexp(size, 10 - exponent));
+    unsigned bits =
+        exponent == 16
+            ? 0x7C00U | (isnan(value) ? 1U : 0U)
+            : (unsigned)((exponent + 14) * 1024 + (int)lrint(ldexp(size, 10 - exponent)));
     return (uint16_t)(signbit(value) ? bits | 0x8000 : bits);
 }
 

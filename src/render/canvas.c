@@ -1,14 +1,14 @@
 #include "render/canvas.h"
 
+#include "os/compiler.h"
+
 #include <math.h>
 #include <png.h>
 #include <stb/stb_truetype.h>
 
-__asm__(".pushsection .rodata\n"
-        ".balign 4\n"
-        "sp_label_font: .incbin \"" SP_LABEL_FONT "\"\n"
-        ".popsection\n");
-extern const unsigned char sp_label_font[] __attribute__((visibility("hidden")));
+__asm__(SP_OS_BEGIN_DATA ".balign 4\n"
+                         "sp_label_font: .incbin \"" SP_LABEL_FONT "\"\n" SP_OS_END_DATA);
+extern const unsigned char sp_label_font[] SP_OS_LOCAL_DATA;
 
 SpCanvas sp_canvas_new(int width, int height, SpColour colour)
 {

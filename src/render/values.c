@@ -6,7 +6,6 @@
 #include "render/scene.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 
 enum { VALUES_VERSION = 1, MAX_VALUES = 65536, MAX_FILE_SIZE = 16 << 20 };
@@ -34,7 +33,7 @@ bool sp_value_names(const SpValue *value, const char *name)
     SpBuf pattern = {0}, plain = {0};
     add_without_dots(&pattern, value->name);
     add_without_dots(&plain, name);
-    bool matches = fnmatch(sp_buf_text(&pattern), sp_buf_text(&plain), 0) == 0;
+    bool matches = sp_os_matches(sp_buf_text(&pattern), sp_buf_text(&plain));
     sp_buf_free(&pattern);
     sp_buf_free(&plain);
     return matches;

@@ -1,6 +1,8 @@
 /* Fills share/report/page.html. Users' text reaches the page only inside JSON, never as markup. */
 #include "report/state.h"
 
+#include "os/compiler.h"
+
 #include <nettle/base64.h>
 #include <nettle/sha2.h>
 #include <string.h>
@@ -8,17 +10,17 @@
 
 #define FILE_OF(name) ".incbin \"share/report/" name "\"\n"
 // clang-format off
-__asm__(".pushsection .rodata\n"
+__asm__(SP_OS_BEGIN_DATA
         "sp_report_html: " FILE_OF("page.html") ".byte 0\n"
         "sp_report_style: " FILE_OF("page.css") ".byte 0\n"
         "sp_report_script: " FILE_OF("model.js") FILE_OF("address.js") FILE_OF("elements.js")
             FILE_OF("source.js") FILE_OF("verdicts.js") FILE_OF("channels.js")
             FILE_OF("family.js") FILE_OF("permutation.js") FILE_OF("picker.js")
             FILE_OF("main.js") ".byte 0\n"
-        ".popsection\n");
+        SP_OS_END_DATA);
 // clang-format on
-#define HIDDEN __attribute__((visibility("hidden")))
-extern const char sp_report_html[] HIDDEN, sp_report_style[] HIDDEN, sp_report_script[] HIDDEN;
+extern const char sp_report_html[] SP_OS_LOCAL_DATA, sp_report_style[] SP_OS_LOCAL_DATA,
+    sp_report_script[] SP_OS_LOCAL_DATA;
 
 void sp_report_add_base64(SpBuf *out, const void *bytes, size_t size)
 {

@@ -18,6 +18,13 @@ static void add_path(SpBuf *out, const char *path, bool is_target)
     const char *for_make_alone = is_target ? "%*?[" : "|*?[";
     size_t backslashes = 0;
     for (const char *at = path; *at; at++) {
+        /* make and ninja know the colon of a drive. */
+        bool is_drive = *at == ':' && at < path + sp_os_root_length(path);
+        if (is_drive || strchr(sp_os_separators, *at)) {
+            sp_buf_putc(out, is_drive ? ':' : '/');
+            backslashes = 0;
+            continue;
+        }
         if (strchr(" #:", *at) || strchr(for_make_alone, *at))
             for (size_t i = 0; i <= backslashes; i++)
                 sp_buf_putc(out, '\\');
@@ -66,7 +73,7 @@ static void add_cmake_path(SpBuf *out, const char *path)
     for (const char *at = path; *at; at++) {
         if (strchr(" #$", *at))
             sp_buf_putc(out, *at == '$' ? '$' : '\\');
-        sp_buf_putc(out, *at);
+        sp_buf_putc(out, strchr(sp_os_separators, *at) ? '/' : *at);
     }
 }
 
@@ -75,11 +82,13 @@ static void add_cmake_path(SpBuf *out, const char *path)
  * missing and the step runs every time: slow, but never stale. */
 static const char *name_for_cmake(const char *depfile, const char *input, SpArena *arena)
 {
-    if (!strpbrk(input, ":=#$%|*?[]\"&'<>^`;\\\t\r\n"))
+    const char *rest = input + sp_os_root_length(input);
+    if (!strpbrk(rest, ":=#$%|*?[]\"&'<>^`;\t\r\n") &&
+        (!strchr(rest, '\\') || strchr(sp_os_separators, '\\')))
         return input;
     char *here = sp_os_real_path(".");
     const char *target =
-        *input == '/' || !here ? input : sp_arena_printf(arena, "%s/%s", here, input);
+        rest != input || !here ? input : sp_arena_printf(arena, "%s/%s", here, input);
     free(here);
     const char *folder = sp_arena_printf(arena, "%s.links", depfile);
     const char *link =
@@ -133,7 +142,8 @@ static bool looks_stale(const char *index, const SpStrings *inputs)
 {
     SpOsTime built = sp_os_status(index).written;
     /* make may have run us for a prerequisite that only it knows. */
-    bool is_stale = getenv("MAKELEVEL") || built < sp_os_status(sp_os_own_program()).written;
+    bool is_stale =
+        sp_os_variable("MAKELEVEL") || built < sp_os_status(sp_os_own_program()).written;
     SP_EACH (input, *inputs)
         is_stale = is_stale || built < sp_os_status(*input).written;
     return is_stale;
