@@ -67,6 +67,8 @@ build() {
         done
         archive stb '' ./*-part.c
         ;;
+    # mingw's thread-local variables call malloc. Only one thread of the program allocates.
+    mimalloc) archive mimalloc '-Iinclude -D__thread= -DMI_USE_RTLGENRANDOM' src/static.c ;;
     mxml)
         ./configure --host=$host CC=$cc --disable-shared --disable-threads
         archive mxml -I. mxml-*.c
@@ -99,7 +101,7 @@ if [ $# -gt 1 ]; then
     exit
 fi
 
-for package in cjson xxhash libzstd zlib libpng1.6 libstb mxml nettle spirv-cross glslang spirv-tools; do
+for package in cjson xxhash libzstd zlib libpng1.6 libstb mimalloc mxml nettle spirv-cross glslang spirv-tools; do
     [ ! -f "$root/sources/$package.done" ] || continue
     echo "  LIB   $package"
     rm -rf "$root/sources/$package"

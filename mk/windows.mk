@@ -32,6 +32,10 @@ SP_LIBS := -static -s -Wl,--stack,33554432,--gc-sections,--no-insert-timestamp -
     -Wl,--start-group -lglslang -lSPIRV -lMachineIndependent -lGenericCodeGen -lOSDependent -lOGLCompiler \
     -lglslang-default-resource-limits -Wl,--end-group -lSPIRV-Tools-opt -lSPIRV-Tools \
     $(addprefix -lspirv-cross-,c msl glsl core) -lzstd -lcjson -lxxhash -lmxml -lpng16 -lz -lstb -lnettle
+# The compilers spend much of their time in the allocator. All that is linked takes mimalloc's.
+ALLOCATORS := malloc calloc realloc free strdup
+SP_LIBS += $(foreach name,$(ALLOCATORS),-Xlinker --wrap=$(name) -Xlinker --defsym=__wrap_$(name)=mi_$(name) -u mi_$(name)) \
+    -lmimalloc
 endif
 
 # The Windows files are linted as Windows sees them.

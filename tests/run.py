@@ -11,6 +11,7 @@ import time
 import unittest
 
 FOLDER = pathlib.Path(__file__).resolve().parent / "e2e"
+WINDOWS = FOLDER.with_name("windows")
 # In CI a test may skip only for one of these reasons. Any other skip is a failure.
 EXCUSES = [
     r"(?i)\bdxc\b",  # no distribution packages it, and it takes hours to build
@@ -26,8 +27,12 @@ def flatten(suite):
 def find_groups(words):
     """One group for each class, so that setUpClass runs once."""
     groups = {}
-    for test in flatten(unittest.defaultTestLoader.discover(str(FOLDER))):
-        if not words or any(word in test.id() for word in words):
+    tests, left_out = [unittest.TestLoader().discover(str(FOLDER))], ()
+    if "SHADERPERM_WINE" in os.environ:
+        tests.append(unittest.TestLoader().discover(str(WINDOWS)))
+        left_out = tuple(re.sub("#.*", "", (WINDOWS / "linux-only.txt").read_text()).split())
+    for test in flatten(tests):
+        if (not words or any(word in test.id() for word in words)) and not test.id().startswith(left_out):
             groups.setdefault(type(test), []).append(test)
     return list(groups.values())
 

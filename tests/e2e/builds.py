@@ -1,6 +1,7 @@
 """What the tests of building share: sources, and ways to look at folders and processes."""
 
 import json
+import os
 import pathlib
 import re
 import shutil
@@ -85,7 +86,7 @@ class BuildCase(Case):
         return process
 
     def wait_for(self, probe):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + int(os.environ.get("SHADERPERM_TEST_SECONDS", "120"))
         while not (found := probe()):
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.02)

@@ -56,7 +56,7 @@ class Case(unittest.TestCase):
 
     def tool(self, *command, status=0, **options):
         """Runs any program in the folder and checks its status, unless that is None."""
-        options = {"cwd": self.folder, "env": self.env, "timeout": 900, **options}
+        options = {"cwd": self.folder, "env": self.env, "timeout": int(os.environ.get("SHADERPERM_TEST_SECONDS", "900")), **options}
         done = subprocess.run([str(word) for word in command], capture_output=True,
                               encoding="utf-8", errors="replace", **options)
         if status is not None:

@@ -5,7 +5,9 @@ build=$1
 shift
 here=$(cd "$(dirname "$0")" && pwd)
 export WINEPREFIX="$build/windows/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
-export SHADERPERM="$here/shaderperm" SHADERPERM_BUILD="$build" SHADERPERM_EXE="$build/windows/shaderperm.exe"
+# Tests find their own tools beside the program.
+cp "$here/shaderperm" "$build/under-wine"
+export SHADERPERM="$build/under-wine" SHADERPERM_BUILD="$build" SHADERPERM_EXE="$build/windows/shaderperm.exe"
 export SHADERPERM_WINE=/usr/lib/wine/wine64
 
 # A server that stays saves a second on each start. Its own programs must not hold a test's pipes.
