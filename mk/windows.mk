@@ -44,3 +44,5 @@ WINDOWS_STAMPS := $(filter $(BUILD)/lint/src/os/windows% $(BUILD)/lint/tests/win
 $(WINDOWS_STAMPS): private CC := $(MINGW)-gcc-posix
 $(WINDOWS_STAMPS): private SP_CFLAGS += $(WINDOWS_FLAGS)
 $(WINDOWS_STAMPS): private TIDY += --extra-arg=--target=$(MINGW)
+# That check knows only what POSIX allows in a signal handler.
+$(WINDOWS_STAMPS): private TIDY += --checks=-bugprone-signal-handler

@@ -57,8 +57,9 @@ static void read_compiler_flags(SpCall *call, SpImportOptions *options)
                                                  SP_COUNT_OF(platforms))];
     if (level)
         options->optimize =
-            strcmp(level, "0") && sp_flag_count(call, "--optimization", UINT32_MAX, 0) ? "speed"
-                                                                                       : "none";
+            strcmp(level, "0") != 0 && sp_flag_count(call, "--optimization", UINT32_MAX, 0)
+                ? "speed"
+                : "none";
     options->debug = sp_flag(call, "--PDB");
     sp_flag_values(call, "--compilerOptions", &options->dxc_arguments[0]);
     sp_flag_values(call, "--compilerOptions", &options->dxc_arguments[1]);

@@ -106,8 +106,6 @@ static inline void sp_space_spend(SpSpace *space, uint64_t work)
         space->overflowed = true;
 }
 
-typedef SP_VEC(SpSet) SpSets;
-
 /* Appends each node of the set once, children before their parents, without SP_NONE and SP_ALL. */
 void sp_node_list(const SpSpace *space, SpSet set, SpSets *nodes);
 /* The members of the set, counting only the choices of `axis` and later axes. */

@@ -19,6 +19,7 @@ typedef struct {
 
 /* Belongs to one space and lives as long. Equal sets are equal numbers. */
 typedef uint32_t SpSet;
+typedef SP_VEC(SpSet) SpSets;
 #define SP_NONE ((SpSet)0)
 #define SP_ALL ((SpSet)1)
 

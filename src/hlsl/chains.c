@@ -68,6 +68,27 @@ static bool is_plain_number(const HlslExpr *expr)
     return hlsl_is_numeric(expr->type) && !expr->type->record;
 }
 
+/* Among literals a missing term is one that changes nothing, so the left side is used only once. */
+static HlslExpr *pick_literal_term(HlslChecker *c, const Chain *chain, HlslOperator op,
+                                   const HlslType *type, uint32_t position)
+{
+    bool adds = op == HLSL_ADD || op == HLSL_SUBTRACT || op == HLSL_BIT_OR || op == HLSL_BIT_XOR;
+    if (!hlsl_is_literal(type->scalar) || type->kind != TYPE_SCALAR ||
+        (!adds && op != HLSL_MULTIPLY))
+        return NULL;
+    HlslValue neutral = hlsl_convert_value((HlslValue){.i = !adds}, HLSL_LITERAL_INT, type->scalar);
+    if (op == HLSL_ADD && type->scalar != HLSL_LITERAL_INT)
+        neutral.f = -0.0;
+    HlslAlternatives terms = {0};
+    SP_EACH (link, chain->links) {
+        HlslExpr *term = link->right ?: hlsl_constant(c, type, neutral, position);
+        if (term->kind != EXPR_CONSTANT || term->type != type)
+            return NULL;
+        HLSL_PUSH(c, terms, (HlslAlternative){link->when, term});
+    }
+    return hlsl_pick(c, terms);
+}
+
 HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOperandParser *parse)
 {
     const HlslToken *token = hlsl_first_token(c);
@@ -79,8 +100,13 @@ HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOpera
     if (having != set)
         HLSL_PUSH(c, chain.links, (Link){sp_minus(c->space, set, having), NULL, position});
     c->now.at = find_common_end(c, &chain);
-    if (chain.links.count == 1)
-        return hlsl_binary(c, op, left, chain.links.items->right, position);
+    if (sp_space_overflowed(c->space))
+        hlsl_give_up(c);
+    HlslExpr *right = chain.links.count == 1
+                          ? chain.links.items->right
+                          : pick_literal_term(c, &chain, op, left->type, position);
+    if (right)
+        return hlsl_binary(c, op, left, right, position);
 
     bool is_copied = left->kind == EXPR_CONSTANT;
     HlslAlternatives results = {0};

@@ -295,6 +295,7 @@ void hlsl_skip_item(HlslChecker *c);
 void hlsl_skip_arguments(HlslChecker *c);
 /* Counts against the limit on all the work. */
 void hlsl_spend_step(HlslChecker *c);
+_Noreturn void hlsl_give_up(HlslChecker *c);
 static inline const char *hlsl_text(const HlslChecker *c, SpAtom atom)
 {
     return sp_atom_text(c->atoms, atom);

@@ -68,8 +68,12 @@ void hlsl_read_tokens(HlslChecker *c, const SpTokens *tokens)
 
 void hlsl_spend_step(HlslChecker *c)
 {
-    if (c->steps_left--)
-        return;
+    if (!c->steps_left--)
+        hlsl_give_up(c);
+}
+
+void hlsl_give_up(HlslChecker *c)
+{
     hlsl_report(c, HLSL_FAULT_LIMIT, c->now.at + 1,
                 "the source is read too many times here: templates multiply, or too many #ifs cut "
                 "into one statement");

@@ -68,6 +68,8 @@ static void merge_equal_constants(HlslChecker *c, HlslAlternatives *alternatives
 
 HlslExpr *hlsl_pick(HlslChecker *c, HlslAlternatives alternatives)
 {
+    if (sp_space_overflowed(c->space))
+        hlsl_give_up(c);
     merge_equal_constants(c, &alternatives);
     HlslExpr *first = alternatives.items->value;
     if (alternatives.count == 1)

@@ -160,7 +160,11 @@ static _Noreturn void pass_error_on(HlslChecker *c, const Sweep *sweep, SpSet se
 
 static void read_unit(HlslChecker *c, Sweep *sweep, uint32_t at, SpSet set)
 {
-    for (;; set = sweep->untried.items[--sweep->untried.count]) {
+    /* Each reading becomes a branch of the lifted module. */
+    enum { MAX_LIFTED_READINGS = 1 << 12 };
+    for (size_t readings = 0;; set = sweep->untried.items[--sweep->untried.count]) {
+        if (c->options.is_for_lifting && ++readings > MAX_LIFTED_READINGS)
+            hlsl_give_up(c);
         Mark start = mark(c);
         stand_at(c, sweep, at, set);
         HlslJump jump = attempt(c, sweep->unit, sweep->list);

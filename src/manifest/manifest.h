@@ -73,10 +73,10 @@ typedef struct SpShader {
     SpCompileOptions options; /* where no rule holds */
     SP_VEC(SpOptionRule) option_rules;
     SpStrings dxc_arguments[2]; /* for SPIR-V, and for DXIL */
-    bool is_for_direct3d;       /* it is the result of sp_direct3d_twin */
 
     const bool *lifts;      /* by axis: "specialize" has it. NULL if the shader has no such axis. */
     bool lifts_what_it_can; /* the key is "all" */
+    bool is_for_direct3d;   /* it is the result of sp_direct3d_twin */
 
     bool has_stable_bindings, has_dense_locations;
     SpPipelines pipelines;      /* at least one, in a manifest that was loaded */

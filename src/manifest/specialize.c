@@ -44,7 +44,8 @@ void sp_read_specialize(SpField object, SpShader *shader)
         lifts[i] = (lifts[i] || shader->lifts_what_it_can) && shader->axes[i].value_count > 1;
         shader->lifts = lifts[i] ? lifts : shader->lifts;
     }
-    if (shader->lifts && shader->options.front_end_kind != SP_FRONT_NATIVE)
+    if (shader->lifts && !field.reader->error_count &&
+        shader->options.front_end_kind != SP_FRONT_NATIVE)
         sp_field_error(field, "this needs the native front end; add \"front_end\": \"native\"");
 }
 

@@ -54,7 +54,8 @@ wchar_t *sp_windows_path(const char *path)
     const wchar_t *prefix = has_prefix ? L"" : is_share ? L"\\\\?\\UNC" : L"\\\\?\\";
     start += is_share && !has_prefix;
     wmemmove(full + wcslen(prefix), start, wcslen(start) + 1);
-    wmemcpy(full, prefix, wcslen(prefix));
+    for (size_t i = 0; prefix[i]; i++)
+        full[i] = prefix[i];
     return full;
 }
 
@@ -127,8 +128,8 @@ static bool is_link(HANDLE handle)
 
 static SpOsStatus status_of(HANDLE handle, bool may_be_link)
 {
-    BY_HANDLE_FILE_INFORMATION about;
-    FILE_BASIC_INFO times;
+    BY_HANDLE_FILE_INFORMATION about = {0};
+    FILE_BASIC_INFO times = {0};
     DWORD type = handle == INVALID_HANDLE_VALUE ? FILE_TYPE_UNKNOWN : GetFileType(handle);
     if (type == FILE_TYPE_CHAR || type == FILE_TYPE_PIPE)
         return (SpOsStatus){.kind = SP_OS_STREAM, .number = type};

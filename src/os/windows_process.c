@@ -202,10 +202,12 @@ double sp_os_cpu_time_left(void)
 
 void sp_os_limit_memory(size_t mebibytes)
 {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
-        .BasicLimitInformation.LimitFlags =
-            JOB_OBJECT_LIMIT_PROCESS_MEMORY | JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK,
-        .ProcessMemoryLimit = memory_limit = used_memory() + ((uint64_t)mebibytes << 20)};
+    uint64_t bytes = used_memory() + ((uint64_t)mebibytes << 20);
+    memory_limit = bytes;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_PROCESS_MEMORY |
+                                                       JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK,
+                                                   .ProcessMemoryLimit = bytes};
     HANDLE job = CreateJobObjectW(NULL, NULL);
     SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
     AssignProcessToJobObject(job, GetCurrentProcess());

@@ -9,7 +9,7 @@ SpSeat *sp_seat_new(SpCircle *circle, uint64_t row, uint32_t size)
 
 void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part, bool is_output)
 {
-    SP_ARENA_PUSH(circle->arena, member->holdings, (SpHolding){seat, part, is_output});
+    SP_ARENA_PUSH(circle->arena, member->holdings, (SpSeatHolding){seat, part, is_output});
     if (!seat->holders.count || SP_LAST(seat->holders) != member)
         SP_ARENA_PUSH(circle->arena, seat->holders, member);
 }
@@ -68,7 +68,7 @@ static int compare_numbers(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
-SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpReach reach)
+SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpSeatReach reach)
 {
     Search search = {circle, .seat = seat};
     circle->visits++;
@@ -87,7 +87,7 @@ SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpReach reach)
     return search.rivals;
 }
 
-uint32_t sp_seat_lowest(SpCircle *circle, const SpSeat *seat, SpReach reach, uint32_t start)
+uint32_t sp_seat_lowest(SpCircle *circle, const SpSeat *seat, SpSeatReach reach, uint32_t start)
 {
     SpSeats rivals = sp_seat_rivals(circle, seat, reach);
     SP_EACH (item, rivals) {

@@ -21,12 +21,12 @@ typedef struct {
     SpSeat *seat;
     uint32_t part;
     bool is_output;
-} SpHolding;
+} SpSeatHolding;
 
 /* One shader of a circle. */
 struct SpMember {
     const SpSurvey *survey;
-    SP_VEC(SpHolding) holdings;
+    SP_VEC(SpSeatHolding) holdings;
     SpPlan *plan; /* on the heap */
     size_t visit; /* private */
 };
@@ -44,14 +44,14 @@ typedef enum {
     SP_IN_ONE_MODULE,
     SP_IN_ONE_PIPELINE, /* that, or other stages that may be used together */
     SP_IN_ONE_GROUP,    /* any permutation of any shader of its sources and pipelines */
-} SpReach;
+} SpSeatReach;
 
 SpSeat *sp_seat_new(SpCircle *circle, uint64_t row, uint32_t size);
 void sp_seat_hold(SpCircle *circle, SpSeat *seat, SpMember *member, uint32_t part, bool is_output);
 /* The placed seats that it meets, in the order of their numbers. The caller frees the list. */
-SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpReach reach);
+SpSeats sp_seat_rivals(SpCircle *circle, const SpSeat *seat, SpSeatReach reach);
 /* The lowest number from `start` on that overlaps none of those. */
-uint32_t sp_seat_lowest(SpCircle *circle, const SpSeat *seat, SpReach reach, uint32_t start);
+uint32_t sp_seat_lowest(SpCircle *circle, const SpSeat *seat, SpSeatReach reach, uint32_t start);
 
 static inline void sp_seat_place(SpSeat *seat, uint32_t number)
 {

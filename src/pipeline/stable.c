@@ -190,7 +190,7 @@ static int compare_slots(const void *left, const void *right)
 }
 
 /* Each stage has rows of its own in Metal. */
-static SpReach needed_reach(SpRow row)
+static SpSeatReach needed_reach(SpRow row)
 {
     return row >= SP_METAL_BUFFER ? SP_IN_ONE_MODULE : SP_IN_ONE_PIPELINE;
 }

@@ -71,7 +71,7 @@ static SpSurveyedResource describe(Surveyor *s, const SpDeclared *declared)
         .content = is_buffer && element ? hash_members(s, element) : (SpHash){0},
         .part = part_of(s, s->survey->shader->lifts ? SP_ALL : variable->when)};
     if (is_buffer)
-        found.block = declared->kind == SP_UNIFORM_BUFFER && element->record
+        found.block = declared->kind == SP_UNIFORM_BUFFER && element && element->record
                           ? sp_arena_strdup(s->arena, element->record->name)
                           : found.resource.name;
     if (s->survey->shader->is_for_direct3d) {

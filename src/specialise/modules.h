@@ -10,8 +10,6 @@ typedef struct {
     SpPlace place;
 } SpObstacle;
 
-typedef SP_VEC(SpSet) SpSets;
-
 /* It lives in the family's arena. */
 typedef struct {
     SpSets modules;               /* of all the sound permutations, selected or not */

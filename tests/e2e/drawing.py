@@ -8,7 +8,10 @@ import re
 import struct
 import zlib
 
-from harness import ROOT, Case
+from harness import ROOT, UNDER_WINE, Case
+
+# Wine shows a program no Vulkan layers.
+VALIDATE = () if UNDER_WINE else ("--validate",)
 
 
 def png(rows, depth=8):
@@ -71,7 +74,7 @@ def is_stored_as(format_, channel, written, read):
 class DrawingCase(Case):
     def draw(self, manifest, *flags, size=3):
         """The JSON document. Each target gains "pixels", and "by_name" finds it."""
-        found = self.json("render", manifest, "-o", "seen", "--validate", "--npy", "--device", "llvmpipe",
+        found = self.json("render", manifest, "-o", "seen", *VALIDATE, "--npy", "--device", "llvmpipe",
                           "--size", size, *flags)
         for target in found["targets"]:
             target["pixels"] = read_npy(self.folder / target["npy"])

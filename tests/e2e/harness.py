@@ -9,6 +9,7 @@ import tempfile
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
+UNDER_WINE = "SHADERPERM_WINE" in os.environ
 PROGRAM = os.environ.get("SHADERPERM", str(ROOT / "build" / "shaderperm"))
 # The compiler flags of a sanitizer run, or "". Tests that cap memory or time must allow for it.
 SANITIZERS = os.environ.get("SHADERPERM_SANITIZERS", "")

@@ -68,6 +68,6 @@ class FrontEndKeys(Case):
     def test_bad_values(self):
         self.assertIn("'native'", self.refusal(front_end="nativ"))
         self.assertIn("a list of arguments", self.refusal(front_end=1))
-        self.assertIn("native", self.refusal("--front-end", "dxc"))
+        self.assertIn("native", self.refusal("--front-end", "fxc"))
         for key, value in ("hlsl_version", 2016), ("shader_model", "5_0"), ("buffer_layout", "std140"):
             self.assertIn(key, self.refusal(front_end="native", **{key: value}))

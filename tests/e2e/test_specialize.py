@@ -7,6 +7,7 @@ import types
 
 import hlsl_families
 from builds import snapshot
+from drawing import VALIDATE
 from families import seeds
 from harness import ROOT
 from pipelines import describe_draw
@@ -83,6 +84,8 @@ class Language(SpecializedCase):
             "statements": MAIN + "{" + "".join(either(f"F{i}", f"c = c.yzwx * 0.9 + {i} * 0.01;") for i in each) + "return c; }",
             "numbers": MAIN + "{ return c * (" + " + ".join(f"F{i} * {i + 1}" for i in each) + "); }",
             "terms": MAIN + "{ return c" + "".join(either(f"F{i}", f"+ c.{'xyzw'[i % 4]} * {i}") for i in each) + "; }",
+            "literals": MAIN + "{ return c * (0" + "".join(either(f"F{i}", f"{'+-'[i % 2]} {i * i}") for i in each) + ")"
+                        " * (1.0" + "".join(either(f"F{i}", f"* {1 + i / 64}") for i in each) + "); }",
             "macros": "".join(either(f"F{i}", f"#define T{i} (c * {i})", f"#define T{i} 0") for i in each) + MAIN +
                       "{ return c + " + " + ".join(f"T{i}" for i in each) + "; }",
             "nested": MAIN + "{" + "".join(f"if (F{i} || c.x < 9) {{ c.y += F{i} * {i};" for i in each) + "}" * 30 + "return c; }",
@@ -275,6 +278,13 @@ class Engine(SpecializedCase):
         self.shaderperm("merge", "part1", "part2", "-o", "merged")
         self.assertEqual(snapshot(self.folder / "merged"), snapshot(self.folder / "out"))
 
+    def test_a_statement_in_too_many_forms_is_refused_but_still_explained(self):
+        source = MAIN + "{ float a[] = {0" + "".join(either(f"F{i}", f", {i}") for i in range(28)) + "}; return a[0]; }"
+        found = self.json("explain", self.family(source, features(28)), "--axes")
+        self.assertNotIn("specialized_modules", found["shaders"][0])
+        manifest = self.family(source, features(28), {"front_end": "native", "specialize": "all"})
+        self.assertIn("too many #ifs", self.shaderperm("build", manifest, "--no-output", status=1).stderr)
+
     def test_explain_advises(self):
         found = self.json("explain", self.family(SOURCE, FAMILY_AXES), "--axes")
         self.assertEqual(found["shaders"][0]["specialized_modules"], 2)
@@ -284,7 +294,7 @@ class Engine(SpecializedCase):
     def test_render_gives_the_driver_the_constants(self):
         for flags in ["-DTAPS=4", "-DWET"], ["-DTAPS=-8"]:
             for folder, specialize in ("lifted", "all"), ("direct", []):
-                self.shaderperm("render", self.lifted(specialize), "-o", folder, "--size", "4", "--validate", *flags)
+                self.shaderperm("render", self.lifted(specialize), "-o", folder, "--size", "4", *VALIDATE, *flags)
             self.assertEqual(snapshot(self.folder / "lifted"), snapshot(self.folder / "direct"))
 
     def test_check_golden_diff_and_report_on_a_billion_permutations(self):

@@ -21,7 +21,8 @@ static SpModule *compile_four_buffers(void)
                   "return A [ 0 ] + B [ 0 ] + C [ 0 ] + D [ 0 ] ; } ";
     for (char *space = text; (space = strchr(space, ' '));)
         *space = '\n';
-    SpJob job = {text, strlen(text), "main", SP_STAGE_PIXEL, sp_default_options(), 1, ""};
+    SpJob job = {text, strlen(text), "main",     SP_STAGE_PIXEL, sp_default_options(),
+                 1,    "",           .plan = {0}};
     SpResult result = {0};
     sp_job_run(&job, &result);
     SpModule *module = sp_module_read(&result.artifacts[SP_ARTIFACT_SPIRV]);
