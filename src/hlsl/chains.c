@@ -72,12 +72,14 @@ static bool is_plain_number(const HlslExpr *expr)
 static HlslExpr *pick_literal_term(HlslChecker *c, const Chain *chain, HlslOperator op,
                                    const HlslType *type, uint32_t position)
 {
-    bool adds = op == HLSL_ADD || op == HLSL_SUBTRACT || op == HLSL_BIT_OR || op == HLSL_BIT_XOR;
+    bool is_integer = type->scalar == HLSL_LITERAL_INT;
+    bool adds = op == HLSL_ADD || op == HLSL_SUBTRACT ||
+                (is_integer && (op == HLSL_BIT_OR || op == HLSL_BIT_XOR));
     if (!hlsl_is_literal(type->scalar) || type->kind != TYPE_SCALAR ||
         (!adds && op != HLSL_MULTIPLY))
         return NULL;
     HlslValue neutral = hlsl_convert_value((HlslValue){.i = !adds}, HLSL_LITERAL_INT, type->scalar);
-    if (op == HLSL_ADD && type->scalar != HLSL_LITERAL_INT)
+    if (op == HLSL_ADD && !is_integer)
         neutral.f = -0.0;
     HlslAlternatives terms = {0};
     SP_EACH (link, chain->links) {
