@@ -187,17 +187,19 @@ static bool may_pack(const SpCircle *circle)
     return true;
 }
 
-/* Gives the first location that is free. */
+/* The first attempt that fits, or else the tightest. Gives the end of the last run. */
 static uint32_t place_best(Placer *placer)
 {
     Attempt best = AS_DECLARED, last = may_pack(placer->circle) ? PACKED : COMMONEST_FIRST;
     uint32_t lowest = UINT32_MAX;
-    for (Attempt attempt = AS_DECLARED; attempt <= last && lowest > PROMISED; attempt++) {
+    for (Attempt attempt = AS_DECLARED; attempt <= last; attempt++) {
         uint32_t end = place_runs(placer, attempt);
+        if (end <= PROMISED)
+            return end;
         best = end < lowest ? attempt : best;
         lowest = end < lowest ? end : lowest;
     }
-    return (place_runs(placer, best) + COMPONENTS - 1) / COMPONENTS;
+    return place_runs(placer, best);
 }
 
 void sp_plan_locations(SpCircle *circle)
@@ -207,7 +209,7 @@ void sp_plan_locations(SpCircle *circle)
         SP_EACH (value, (*member)->survey->values)
             SP_PUSH(placer.mentions, (Mention){*member, value, .order = placer.mentions.count});
     find_runs(&placer);
-    uint32_t free_location = place_best(&placer);
+    uint32_t free_location = (place_best(&placer) + COMPONENTS - 1) / COMPONENTS;
     SP_EACH (member, circle->members)
         SP_PUSH(*(*member)->plan, (SpPlanEntry){SP_PLAN_FREE_LOCATION, .number = free_location});
     SP_EACH (mention, placer.mentions) {

@@ -49,9 +49,9 @@ static Units number_units(SpPlanned planned, SpArena *arena)
 {
     const SpSurvey *survey = planned.survey;
     const SpSurveyedResource *all = survey->resources.items;
-    const SpResource *bound = bind_resources(planned, arena);
     if (!survey->slots.items)
         return (Units){0};
+    const SpResource *bound = bind_resources(planned, arena);
     SpSlots slots = {0};
     SpMap seen = {0};
     SP_EACH (found, survey->slots) {
