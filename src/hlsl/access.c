@@ -108,7 +108,7 @@ static HlslExpr *parse_struct_member(HlslChecker *c, HlslExpr *object)
     if (symbol->kind == SYMBOL_CONSTANT)
         return hlsl_constant(c, symbol->type, symbol->value, name.position);
     if (hlsl_is_callable(symbol) && hlsl_is_next(c, CODE_OPEN_PAREN))
-        return hlsl_call(c, name, object, hlsl_parse_call_arguments(c));
+        return hlsl_parse_call(c, name, object);
     return hlsl_error(c, name.position, "'%s' is a %s, not a value", hlsl_text(c, name.name),
                       hlsl_is_callable(symbol) ? "method" : "type");
 }
@@ -257,6 +257,9 @@ const char *hlsl_why_read_only(HlslChecker *c, const HlslExpr *expr)
                    : sp_arena_printf(c->arena, "a '%s' is read-only", whole->type->object->name);
     case EXPR_ASSIGN:
         return NULL;
+    case EXPR_PICK:
+        hlsl_holds(c, expr->sets[0]);
+        break;
     case EXPR_UPDATE:
         if (!expr->gives_old_value)
             return NULL;

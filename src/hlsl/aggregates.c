@@ -2,6 +2,17 @@
  * components, whatever its structure. */
 #include "hlsl/checker.h"
 
+bool hlsl_members_vary(SpSpace *space, const HlslType *type, SpSet set)
+{
+    type = hlsl_innermost(type);
+    if (type->kind == TYPE_STRUCT)
+        SP_EACH (field, type->record->fields)
+            if (sp_minus(space, set, (*field)->when) ||
+                hlsl_members_vary(space, (*field)->type, set))
+                return true;
+    return false;
+}
+
 uint64_t hlsl_count_components(HlslChecker *c, const HlslType *type)
 {
     if (type->kind == TYPE_ARRAY)
@@ -150,10 +161,64 @@ static void parse_list(HlslChecker *c, HlslExprs *values)
     hlsl_expect(c, CODE_CLOSE_BRACE);
 }
 
+static bool fills(const HlslType *from, const HlslType *to)
+{
+    return from == to || (hlsl_is_numeric(from) && hlsl_is_numeric(to) && from->rows == to->rows &&
+                          from->columns == to->columns);
+}
+
+static const HlslType *member_type(const HlslType *type, size_t index)
+{
+    return type->element ?: type->record->fields.items[index]->type;
+}
+
+/* NULL unless each permutation gives one value for each member or element that it has. */
+static HlslExpr *compose_by_members(HlslChecker *c, const HlslType *type, HlslAlternatives values,
+                                    uint32_t position)
+{
+    SpSet set = c->now.set;
+    HlslSlots slots =
+        type->element ? hlsl_deal_in_order(c, values) : hlsl_slots_of(c, type->record->fields);
+    if (type->element ? !slots.count || (type->length && type->length != slots.count)
+                      : hlsl_deal(c, values, slots) != SP_NONE)
+        return NULL;
+    for (size_t i = 0; i < slots.count; i++) {
+        if (slots.items[i].filled != slots.items[i].when)
+            return NULL;
+        SP_EACH (given, slots.items[i].given)
+            if (!fills(given->value->type, member_type(type, i)))
+                return NULL;
+    }
+    HlslExprs members = {0};
+    for (size_t i = 0; i < slots.count; i++) {
+        SP_EACH (given, slots.items[i].given) {
+            c->now.set = given->when;
+            given->value = hlsl_cast(c, given->value, member_type(type, i), given->value->position);
+        }
+        c->now.set = set;
+        HLSL_PUSH(c, members, hlsl_pick_of_slot(c, &slots.items[i]));
+    }
+    if (type->element)
+        type = hlsl_array_of(c, type->element, (uint32_t)slots.count);
+    return hlsl_new_expr(c, EXPR_MEMBERS, type, position, (uint32_t)members.count, members.items);
+}
+
+static HlslExpr *parse_varying_list(HlslChecker *c, const HlslType *type, uint32_t position)
+{
+    HlslAlternatives values = hlsl_parse_varying_values(c);
+    bool has_members =
+        (type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT) && !type->holds_object;
+    bool varies = hlsl_values_vary(c, values) || hlsl_members_vary(c->space, type, c->now.set);
+    return (has_members && varies ? compose_by_members(c, type, values, position) : NULL)
+               ?: compose(c, type, hlsl_line_up(c, values), position);
+}
+
 HlslExpr *hlsl_parse_initialiser(HlslChecker *c, const HlslType *type)
 {
     uint32_t position = hlsl_here(c);
     HlslExprs values = {0};
+    if (c->options.is_for_lifting && hlsl_is_next(c, CODE_OPEN_BRACE))
+        return parse_varying_list(c, type, position);
     if (hlsl_is_next(c, CODE_OPEN_BRACE))
         parse_list(c, &values);
     else if (type->kind == TYPE_ARRAY && !type->length)

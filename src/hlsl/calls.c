@@ -18,6 +18,7 @@ typedef struct {
     HlslName name;
     HlslExpr *object;
     HlslExprs values;
+    bool only_lists; /* the candidates are not weighed */
     SP_VEC(Candidate) candidates;
 } Call;
 
@@ -69,6 +70,20 @@ static HlslExpr *as_base(HlslChecker *c, HlslExpr *value, const HlslType *type)
                : value;
 }
 
+bool hlsl_weigh_for(HlslChecker *c, const HlslExpr *value, const HlslVariable *parameter,
+                    uint64_t *cost)
+{
+    HlslPassing passing = passing_of(parameter);
+    passing.is_out &= !hlsl_derives_from(value->type, passing.type) || value->type == passing.type;
+    passing.is_in |= !passing.is_out;
+    return hlsl_weigh_argument(c, value, passing, cost);
+}
+
+HlslExpr *hlsl_pass_to(HlslChecker *c, HlslExpr *value, const HlslVariable *parameter)
+{
+    return hlsl_pass_argument(c, as_base(c, value, parameter->type), passing_of(parameter));
+}
+
 static void weigh_function(HlslChecker *c, const Call *call, Candidate *candidate)
 {
     size_t used = 0;
@@ -79,12 +94,7 @@ static void weigh_function(HlslChecker *c, const Call *call, Candidate *candidat
             return;
         if (used == call->values.count)
             continue;
-        HlslExpr *value = call->values.items[used++];
-        HlslPassing passing = passing_of(*item);
-        passing.is_out &=
-            !hlsl_derives_from(value->type, passing.type) || value->type == passing.type;
-        passing.is_in |= !passing.is_out;
-        if (!hlsl_weigh_argument(c, value, passing, &candidate->cost)) {
+        if (!hlsl_weigh_for(c, call->values.items[used++], *item, &candidate->cost)) {
             candidate->misfit = used;
             return;
         }
@@ -108,6 +118,10 @@ static void add_candidate(HlslChecker *c, Call *call, const HlslSymbol *symbol)
             known->symbol->template_ == symbol->template_ &&
             known->symbol->intrinsic == symbol->intrinsic)
             return;
+    if (call->only_lists) {
+        HLSL_PUSH(c, call->candidates, candidate);
+        return;
+    }
     if (symbol->kind == SYMBOL_INTRINSIC)
         candidate.is_viable = hlsl_match_intrinsic(c, symbol->intrinsic, NULL, NULL, call->values,
                                                    &candidate.form, &candidate.cost);
@@ -222,10 +236,9 @@ static HlslExpr *report_failure(HlslChecker *c, const Call *call, const Candidat
 }
 
 /* A method of something that cannot be written works on a copy. */
-static HlslExpr *pass_object(HlslChecker *c, const Call *call, const HlslFunction *method)
+static HlslExpr *pass_object(HlslChecker *c, HlslExpr *object, const HlslFunction *method,
+                             uint32_t position)
 {
-    uint32_t position = call->name.position;
-    HlslExpr *object = call->object;
     if (!object && c->now.function && c->now.function->self)
         object = hlsl_variable(c, c->now.function->self, position);
     if (!object || !hlsl_derives_from(object->type, method->owner))
@@ -237,32 +250,37 @@ static HlslExpr *pass_object(HlslChecker *c, const Call *call, const HlslFunctio
                : HLSL_NODE(EXPR_OUTPUT, object->type, position, object, NULL, NULL);
 }
 
-static HlslExpr *call_function(HlslChecker *c, const Call *call, HlslFunction *function)
+HlslExpr *hlsl_new_call(HlslChecker *c, HlslExprKind kind, HlslName name, HlslExpr *object,
+                        HlslFunction *function, HlslExprs arguments)
 {
     HlslExprs operands = {0};
-    size_t used = 0;
     if (function->result.type->kind == TYPE_STRUCT &&
-        !hlsl_check_complete(c, function->result.type, call->name.position))
-        return hlsl_poison(c, call->name.position);
+        !hlsl_check_complete(c, function->result.type, name.position))
+        return hlsl_poison(c, name.position);
     if ((function->definition ?: function)->is_instance)
-        hlsl_ask_for_body(c, function, call->name.position);
+        hlsl_ask_for_body(c, function, name.position);
     if (function->self)
-        HLSL_PUSH(c, operands, pass_object(c, call, function));
-    SP_EACH (item, function->parameters) {
-        if (!hlsl_holds(c, (*item)->when))
-            continue;
-        HlslExpr *value = used < call->values.count
-                              ? as_base(c, call->values.items[used++], (*item)->type)
-                              : NULL;
-        HLSL_PUSH(c, operands,
-                  value ? hlsl_pass_argument(c, value, passing_of(*item)) : (*item)->initial);
-    }
-    HlslExpr *expr = hlsl_new_expr(c, EXPR_CALL, function->result.type, call->name.position,
+        HLSL_PUSH(c, operands, pass_object(c, object, function, name.position));
+    SP_EACH (argument, arguments)
+        HLSL_PUSH(c, operands, *argument);
+    HlslExpr *expr = hlsl_new_expr(c, kind, function->result.type, name.position,
                                    (uint32_t)operands.count, operands.items);
     expr->function = function;
-    if (call->object && !function->self)
-        return HLSL_NODE(EXPR_SEQUENCE, expr->type, expr->position, call->object, expr);
+    if (object && !function->self)
+        return HLSL_NODE(EXPR_SEQUENCE, expr->type, expr->position, object, expr);
     return expr;
+}
+
+static HlslExpr *call_function(HlslChecker *c, const Call *call, HlslFunction *function)
+{
+    HlslExprs arguments = {0};
+    SP_EACH (item, function->parameters)
+        if (hlsl_holds(c, (*item)->when))
+            HLSL_PUSH(c, arguments,
+                      arguments.count < call->values.count
+                          ? hlsl_pass_to(c, call->values.items[arguments.count], *item)
+                          : (*item)->initial);
+    return hlsl_new_call(c, EXPR_CALL, call->name, call->object, function, arguments);
 }
 
 static HlslExpr *resolve(HlslChecker *c, const Call *call)
@@ -297,16 +315,34 @@ static bool names_method(const HlslSymbol *symbol)
                                        : symbol->template_ && symbol->template_->scope->record);
 }
 
+static void add_candidates(HlslChecker *c, Call *call)
+{
+    if (has_poison(call))
+        return;
+    add_overloads(c, call, call->name.symbol);
+    if ((!call->name.scope || call->name.scope == c->global) && !names_method(call->name.symbol))
+        add_distant_overloads(c, call);
+}
+
+HlslFunctions hlsl_plain_candidates(HlslChecker *c, HlslName name, HlslExprs values)
+{
+    Call call = {.name = name, .values = values, .only_lists = true};
+    HlslFunctions functions = {0};
+    add_candidates(c, &call);
+    SP_EACH (candidate, call.candidates) {
+        if (candidate->symbol->kind != SYMBOL_FUNCTION || name.has_arguments)
+            return (HlslFunctions){0};
+        HLSL_PUSH(c, functions, candidate->symbol->function);
+    }
+    return functions;
+}
+
 HlslExpr *hlsl_call(HlslChecker *c, HlslName name, HlslExpr *object, HlslExprs values)
 {
     Call call = {.name = name, .object = object, .values = values};
     if (name.symbol && has_poison(&call))
         return hlsl_poison(c, name.position);
-    if (!has_poison(&call)) {
-        add_overloads(c, &call, name.symbol);
-        if ((!name.scope || name.scope == c->global) && !names_method(name.symbol))
-            add_distant_overloads(c, &call);
-    }
+    add_candidates(c, &call);
     if (!name.symbol && !call.candidates.count)
         return hlsl_report_unknown(c, name.scope, name.name, name.position, "function");
     return resolve(c, &call);

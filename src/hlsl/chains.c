@@ -6,13 +6,13 @@
 typedef struct {
     SpSet when;
     HlslExpr *right;
-    uint32_t end; /* the index after its last token */
 } Link;
 
 typedef struct {
     HlslOperandParser *parse;
     int level;
     SP_VEC(Link) links;
+    HlslEnds ends;
 } Chain;
 
 static bool is_present(HlslChecker *c, const HlslToken *token, SpSet set)
@@ -40,27 +40,33 @@ int hlsl_highest_level(HlslChecker *c, int (*level_of)(const HlslChecker *, Hlsl
     return highest;
 }
 
+HlslEnd hlsl_end_here(HlslChecker *c)
+{
+    HlslEnd end = {c->now.set, c->now.at};
+    while (end.at && !is_present(c, &c->tokens[end.at - 1], end.when))
+        end.at--;
+    return end;
+}
+
+void hlsl_go_on_together(HlslChecker *c, HlslEnds ends)
+{
+    uint32_t last = 0;
+    SP_EACH (end, ends)
+        last = end->at > last ? end->at : last;
+    SP_EACH (end, ends)
+        for (uint32_t at = end->at; at < last; at++)
+            if (is_present(c, &c->tokens[at], end->when))
+                hlsl_holds(c, end->when);
+    c->now.at = last;
+}
+
 static void read_link(HlslChecker *c, void *context)
 {
     Chain *chain = context;
     hlsl_take(c);
-    Link link = {c->now.set, chain->parse(c, chain->level + 1), 0};
-    for (link.end = c->now.at; !is_present(c, &c->tokens[link.end - 1], link.when);)
-        link.end--;
-    HLSL_PUSH(c, chain->links, link);
-}
-
-/* Splits the set unless the links can all go on from one token. */
-static uint32_t find_common_end(HlslChecker *c, const Chain *chain)
-{
-    uint32_t end = 0;
-    SP_EACH (link, chain->links)
-        end = link->end > end ? link->end : end;
-    SP_EACH (link, chain->links)
-        for (uint32_t at = link->end; at < end; at++)
-            if (is_present(c, &c->tokens[at], link->when))
-                hlsl_holds(c, link->when);
-    return end;
+    HlslExpr *right = chain->parse(c, chain->level + 1);
+    HLSL_PUSH(c, chain->links, (Link){c->now.set, right});
+    HLSL_PUSH(c, chain->ends, hlsl_end_here(c));
 }
 
 static bool is_plain_number(const HlslExpr *expr)
@@ -99,9 +105,11 @@ HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOpera
     uint32_t position = c->now.at + 1;
     Chain chain = {parse, .level = level};
     hlsl_read_in_parts(c, having, read_link, &chain);
-    if (having != set)
-        HLSL_PUSH(c, chain.links, (Link){sp_minus(c->space, set, having), NULL, position});
-    c->now.at = find_common_end(c, &chain);
+    if (having != set) {
+        HLSL_PUSH(c, chain.links, (Link){sp_minus(c->space, set, having), NULL});
+        HLSL_PUSH(c, chain.ends, (HlslEnd){SP_LAST(chain.links).when, position});
+    }
+    hlsl_go_on_together(c, chain.ends);
     if (sp_space_overflowed(c->space))
         hlsl_give_up(c);
     HlslExpr *right = chain.links.count == 1

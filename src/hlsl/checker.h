@@ -182,6 +182,7 @@ typedef struct {
     HlslFunctions unread_methods;
     SP_VEC(HlslAwaited) awaited;
     SP_VEC(HlslTemplate *) defined_templates; /* of functions */
+    uint32_t last_template_position;
     SpMap symbols, types;
     SP_VEC(HlslChange) changes; /* on the heap */
     SpSet split;                /* the part of the set that a jump asks for */
@@ -214,8 +215,12 @@ static inline bool hlsl_holds(HlslChecker *c, SpSet when)
 /* Of at most eight bytes, which get their value back if the unit is read again. */
 void hlsl_remember(HlslChecker *c, void *place, size_t size);
 typedef void HlslUnit(HlslChecker *c, void *list);
-/* Reads units up to the closer, which it takes. */
+/* Reads declarations or statements up to the closer, which it takes. */
 void hlsl_parse_list(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list);
+/* In these two, a fault of syntax gives up the unit around them. The first stops before the closer.
+ * The second reads until its units have emptied the set, and leaves the parser where it was. */
+void hlsl_sweep_to(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list);
+void hlsl_sweep_while(HlslChecker *c, const SpSet *unfinished, HlslUnit *unit, void *list);
 /* False, with nothing reported, if the unit has an error. */
 bool hlsl_try(HlslChecker *c, HlslUnit *unit, void *context);
 /* Reads the unit once for each part of the set that reads it alike, each time from here. The unit
@@ -248,6 +253,52 @@ int hlsl_highest_level(HlslChecker *c, int (*level_of)(const HlslChecker *, Hlsl
 HlslExpr *hlsl_extend_chain(HlslChecker *c, HlslExpr *left, int level, HlslOperandParser *parse);
 /* The first token from here on that any permutation has. */
 const HlslToken *hlsl_first_token(HlslChecker *c);
+
+/* Where some permutations stopped reading: the index after their last token. */
+typedef struct {
+    SpSet when;
+    uint32_t at;
+} HlslEnd;
+typedef SP_VEC(HlslEnd) HlslEnds;
+HlslEnd hlsl_end_here(HlslChecker *c);
+/* Goes on from the last of them. Splits the set if some would miss a token that way. */
+void hlsl_go_on_together(HlslChecker *c, HlslEnds ends);
+
+/* lists.c */
+
+typedef struct {
+    HlslCode closer;
+    const char *item_name;
+    HlslUnit *parse_item;
+} HlslListForm;
+/* From after the opening bracket to past the closer. The list must live in the arena. */
+void hlsl_parse_items(HlslChecker *c, const HlslListForm *form, void *list);
+/* In parentheses, or in braces at any depth. Each permutation's own are in order. */
+HlslAlternatives hlsl_parse_varying_values(HlslChecker *c);
+bool hlsl_values_vary(const HlslChecker *c, HlslAlternatives values);
+
+/* A parameter, a member or a place in a row, with the values that come to stand there. */
+typedef struct {
+    SpSet when, filled;
+    HlslAlternatives given;
+} HlslSlot;
+typedef SP_VEC(HlslSlot) HlslSlots;
+HlslSlots hlsl_slots_of(HlslChecker *c, HlslVariables variables);
+/* Puts each permutation's values into its slots. Gives those that have too many. */
+SpSet hlsl_deal(HlslChecker *c, HlslAlternatives values, HlslSlots slots);
+/* These two split the set unless all of it has equally many values. */
+HlslSlots hlsl_deal_in_order(HlslChecker *c, HlslAlternatives values);
+HlslExprs hlsl_line_up(HlslChecker *c, HlslAlternatives values);
+/* Of one that is filled. NULL if no permutation has it. */
+HlslExpr *hlsl_pick_of_slot(HlslChecker *c, const HlslSlot *slot);
+
+/* ladders.c */
+
+/* Whether a part of the set has an `if` with its `else` from that token on, where the others go
+ * straight to what follows. Only for lifting. */
+bool hlsl_opens_ladder(HlslChecker *c, uint32_t at, SpSet set);
+/* Reads such a statement, or else what follows the body of an `if`. NULL if that is nothing. */
+HlslStmt *hlsl_parse_ladder(HlslChecker *c, bool follows_if);
 
 /* faults.c */
 
@@ -415,6 +466,11 @@ const char *hlsl_describe_function(HlslChecker *c, const HlslFunction *function)
 HlslStmt *hlsl_new_stmt(HlslChecker *c, HlslStmtKind kind, uint32_t position);
 /* The permutations of `set` in which it can run to its end. */
 SpSet hlsl_completes(HlslChecker *c, const HlslStmt *stmt, SpSet set);
+/* A statement with a scope of its own, as the body of another. */
+HlslStmt *hlsl_parse_inner(HlslChecker *c);
+/* An `if` without its `else`. NULL, with nothing taken, if none starts here or it declares a name.
+ */
+HlslStmt *hlsl_try_rung(HlslChecker *c);
 /* From the opening brace on, in the present scope. */
 void hlsl_parse_block(HlslChecker *c, HlslStmt *block);
 
@@ -530,10 +586,16 @@ const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr);
 /* False after an error, which calls it `what`. */
 bool hlsl_integer(HlslChecker *c, HlslExpr *expr, const char *what, int64_t *value);
 
-/* calls.c, intrinsic_calls.c, methods.c */
+/* calls.c, varying_calls.c, intrinsic_calls.c, methods.c */
 
 /* `object` is that of a method, or NULL. */
 HlslExpr *hlsl_call(HlslChecker *c, HlslName name, HlslExpr *object, HlslExprs values);
+/* The same, from the parenthesis on. */
+HlslExpr *hlsl_parse_call(HlslChecker *c, HlslName name, HlslExpr *object);
+/* None if a template or an intrinsic is among them. */
+HlslFunctions hlsl_plain_candidates(HlslChecker *c, HlslName name, HlslExprs values);
+HlslExpr *hlsl_new_call(HlslChecker *c, HlslExprKind kind, HlslName name, HlslExpr *object,
+                        HlslFunction *function, HlslExprs arguments);
 /* NULL if no operand has such an operator. */
 HlslExpr *hlsl_call_operator(HlslChecker *c, const char *spelling, HlslExpr *first, HlslExprs rest,
                              uint32_t position);
@@ -555,6 +617,10 @@ typedef struct {
 bool hlsl_weigh_argument(HlslChecker *c, const HlslExpr *value, HlslPassing passing,
                          uint64_t *cost);
 HlslExpr *hlsl_pass_argument(HlslChecker *c, HlslExpr *value, HlslPassing passing);
+/* The same two for a function's parameter. */
+bool hlsl_weigh_for(HlslChecker *c, const HlslExpr *value, const HlslVariable *parameter,
+                    uint64_t *cost);
+HlslExpr *hlsl_pass_to(HlslChecker *c, HlslExpr *value, const HlslVariable *parameter);
 const char *hlsl_describe_values(HlslChecker *c, HlslExprs values);
 /* `object` may be NULL. `element` is what E stands for. */
 bool hlsl_match_intrinsic(HlslChecker *c, const HlslIntrinsic *intrinsic, const HlslType *object,

@@ -96,6 +96,9 @@ static const HlslValue *evaluate_composed(HlslChecker *c, const HlslExpr *expr, 
     HlslValue *values = NULL;
     uint64_t at = 0;
     for (uint32_t i = 0; i < expr->count; i++) {
+        if (expr->kind == EXPR_MEMBERS && expr->type->record &&
+            !hlsl_holds(c, expr->type->record->fields.items[i]->when))
+            continue;
         const HlslType *from = expr->operands[i]->type;
         const HlslValue *part = hlsl_evaluate(c, expr->operands[i]);
         if (!part)
@@ -173,6 +176,7 @@ const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr)
         test = hlsl_evaluate(c, expr->operands[0]);
         return test ? hlsl_evaluate(c, expr->operands[test->u ? 1 : 2]) : NULL;
     case EXPR_COMPOSE:
+    case EXPR_MEMBERS:
     case EXPR_FILL:
         return evaluate_composed(c, expr, hlsl_count_components(c, type));
     case EXPR_FIELD:

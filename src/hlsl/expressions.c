@@ -111,15 +111,24 @@ static HlslExpr *value_of(HlslChecker *c, HlslName name)
     }
 }
 
+static HlslExpr *parse_constructor(HlslChecker *c, const HlslType *type, uint32_t position)
+{
+    bool joins = c->options.is_for_lifting && hlsl_is_next(c, CODE_OPEN_PAREN);
+    return hlsl_construct(c, type,
+                          joins ? hlsl_line_up(c, hlsl_parse_varying_values(c))
+                                : hlsl_parse_call_arguments(c),
+                          position);
+}
+
 /* named = name call-arguments? */
 static HlslExpr *parse_named(HlslChecker *c)
 {
     HlslName name = hlsl_parse_name(c);
     bool is_call = hlsl_is_next(c, CODE_OPEN_PAREN);
     if (name.type && is_call)
-        return hlsl_construct(c, name.type, hlsl_parse_call_arguments(c), name.position);
+        return parse_constructor(c, name.type, name.position);
     if (is_call && (!name.symbol || hlsl_is_callable(name.symbol)))
-        return hlsl_call(c, name, NULL, hlsl_parse_call_arguments(c));
+        return hlsl_parse_call(c, name, NULL);
     if (name.symbol)
         return value_of(c, name);
     return hlsl_report_unknown(c, name.scope, name.name, name.position, "name");
@@ -134,10 +143,8 @@ static HlslExpr *parse_primary(HlslChecker *c)
         return parse_named(c);
     if (hlsl_accept(c, CODE_THIS))
         return this_object(c, "this", position);
-    if (code >= CODE_TYPENAME && code <= CODE_VOID) {
-        const HlslType *type = hlsl_parse_specifiers(c).type;
-        return hlsl_construct(c, type, hlsl_parse_call_arguments(c), position);
-    }
+    if (code >= CODE_TYPENAME && code <= CODE_VOID)
+        return parse_constructor(c, hlsl_parse_specifiers(c).type, position);
     if (!hlsl_accept(c, CODE_OPEN_PAREN))
         return hlsl_parse_literal(c);
     HlslExpr *expr = parse_enclosed(c, hlsl_parse_expression);
@@ -320,9 +327,9 @@ HlslExpr *hlsl_parse_conditional(HlslChecker *c)
 {
     uint32_t first = hlsl_here(c);
     HlslExpr *test = parse_binary(c, 1);
-    uint32_t position = hlsl_here(c);
     if (!hlsl_accept(c, CODE_QUESTION))
         return test;
+    uint32_t position = c->now.at;
     hlsl_nest(c);
     HlslExpr *yes = parse_enclosed(c, hlsl_parse_expression);
     hlsl_expect(c, CODE_COLON);
@@ -331,14 +338,22 @@ HlslExpr *hlsl_parse_conditional(HlslChecker *c)
     return spanning(c, first, hlsl_conditional(c, test, yes, no, position));
 }
 
+static int assignment_level(const HlslChecker *c, HlslCode code)
+{
+    (void)c;
+    return code >= CODE_PLUS_ASSIGN && code <= CODE_ASSIGN;
+}
+
 /* assignment = conditional (("=" | "+=" | ...) assignment)? */
 HlslExpr *hlsl_parse_assignment(HlslChecker *c)
 {
     uint32_t first = hlsl_here(c);
     HlslExpr *target = hlsl_parse_conditional(c);
+    if (reads_chains(c) && !hlsl_highest_level(c, assignment_level))
+        return target;
     uint32_t position = hlsl_here(c);
     HlslCode code = hlsl_peek(c)->code;
-    if (code < CODE_PLUS_ASSIGN || code > CODE_ASSIGN)
+    if (!assignment_level(c, code))
         return target;
     hlsl_take(c);
     hlsl_nest(c);

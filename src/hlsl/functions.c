@@ -3,11 +3,6 @@
 
 #include "base/buf.h"
 
-typedef struct {
-    HlslFunction *function;
-    SpSet after_parameter, after_comma; /* what each permutation read last */
-} Parameters;
-
 static void check_parameter(HlslChecker *c, HlslVariable *parameter)
 {
     const HlslType *type = parameter->type;
@@ -43,8 +38,9 @@ static void parse_instance_default(HlslChecker *c, HlslVariable *parameter)
 }
 
 /* parameter = attributes specifiers identifier? dimensions decorations ("=" initialiser)? */
-static void parse_parameter(HlslChecker *c, HlslFunction *function)
+static void parse_parameter(HlslChecker *c, void *context)
 {
+    HlslFunction *function = context;
     HlslSpecifiers specifiers = hlsl_parse_specifiers_after(c, hlsl_parse_attributes(c, NULL));
     if (specifiers.type->kind == TYPE_VOID && hlsl_is_next(c, CODE_CLOSE_PAREN))
         return;
@@ -70,24 +66,6 @@ static void parse_parameter(HlslChecker *c, HlslFunction *function)
         hlsl_declare(
             c, function->scope, name,
             (HlslSymbol){.kind = SYMBOL_VARIABLE, .position = position, .variable = parameter});
-}
-
-/* The comma is a unit of its own, since #if may put it with either neighbour. */
-static void parse_parameter_or_comma(HlslChecker *c, void *list)
-{
-    Parameters *parameters = list;
-    SpSet set = c->now.set;
-    bool is_comma = hlsl_is_next(c, CODE_COMMA);
-    if (is_comma != hlsl_holds(c, parameters->after_parameter))
-        hlsl_expected(c, is_comma ? "a parameter" : "',' or ')'");
-    if (is_comma)
-        hlsl_take(c);
-    else
-        parse_parameter(c, parameters->function);
-    SpSet *now = is_comma ? &parameters->after_comma : &parameters->after_parameter;
-    SpSet *before = is_comma ? &parameters->after_parameter : &parameters->after_comma;
-    HLSL_SET(c, *now, sp_or(c->space, *now, set));
-    HLSL_SET(c, *before, sp_minus(c->space, *before, set));
 }
 
 static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
@@ -124,17 +102,15 @@ static HlslFunction *new_function(HlslChecker *c, HlslSpecifiers specifiers, Hls
 /* signature = "(" (parameter ("," parameter)*)? ")" dimensions "const"? decorations */
 HlslFunction *hlsl_parse_signature(HlslChecker *c, HlslSpecifiers specifiers, HlslName name)
 {
-    Parameters *parameters = SP_NEW(c->arena, Parameters, 1);
-    HlslFunction *function = parameters->function = new_function(c, specifiers, name);
+    static const HlslListForm parameters = {CODE_CLOSE_PAREN, "a parameter", parse_parameter};
+    HlslFunction *function = new_function(c, specifiers, name);
     HlslContext outer = c->now;
     hlsl_expect(c, CODE_OPEN_PAREN);
     c->now.scope = function->scope;
     c->now.function = function;
     c->now.block = NULL;
     hlsl_nest(c);
-    hlsl_parse_list(c, CODE_CLOSE_PAREN, parse_parameter_or_comma, parameters);
-    if (hlsl_holds(c, parameters->after_comma))
-        hlsl_abandon(c, HLSL_FAULT_SYNTAX, c->now.at, "expected a parameter before ')'");
+    hlsl_parse_items(c, &parameters, function);
     function->result.type = hlsl_parse_dimensions(c, function->result.type);
     if (function->result.type->kind == TYPE_ARRAY && !function->result.type->length)
         function->result.type =
@@ -148,27 +124,43 @@ HlslFunction *hlsl_parse_signature(HlslChecker *c, HlslSpecifiers specifiers, Hl
     return function;
 }
 
-static const HlslVariable *next_parameter(HlslChecker *c, const HlslFunction *function,
-                                          size_t *index)
+/* Goes through the parameters of two functions in step. */
+typedef struct {
+    const HlslFunction *functions[2];
+    size_t next[2];
+    HlslVariable *parameters[2]; /* NULL past the last */
+} Pair;
+
+/* False at the end of either. The set is split only if it takes that to pair them. */
+static bool next_pair(HlslChecker *c, Pair *pair)
 {
-    while (*index < function->parameters.count) {
-        const HlslVariable *parameter = function->parameters.items[(*index)++];
-        if (hlsl_holds(c, parameter->when))
-            return parameter;
+    SpSet having[2];
+    for (int side = 0; side < 2; side++) {
+        const HlslVariables *all = &pair->functions[side]->parameters;
+        for (having[side] = SP_NONE; !having[side] && pair->next[side] < all->count;) {
+            pair->parameters[side] = all->items[pair->next[side]++];
+            having[side] = sp_and(c->space, c->now.set, pair->parameters[side]->when);
+        }
+        pair->parameters[side] = having[side] ? pair->parameters[side] : NULL;
     }
-    return NULL;
+    if (having[0] != having[1] || !c->options.is_for_lifting)
+        for (int side = 0; side < 2; side++)
+            hlsl_holds(c, having[side]);
+    return having[0] && having[1];
 }
 
 bool hlsl_have_same_parameters(HlslChecker *c, const HlslFunction *a, const HlslFunction *b)
 {
-    for (size_t i = 0, j = 0;;) {
-        const HlslVariable *x = next_parameter(c, a, &i), *y = next_parameter(c, b, &j);
-        if (!x || !y)
-            return x == y && a->is_const == b->is_const;
-        if (x->type != y->type || x->type->kind == TYPE_ERROR ||
-            (x->qualifiers ^ y->qualifiers) & QUALIFIER_OUT)
-            return false;
+    Pair pair = {.functions = {a, b}};
+    while (next_pair(c, &pair)) {
+        const HlslVariable *x = pair.parameters[0], *y = pair.parameters[1];
+        if (x->type == y->type && x->type->kind != TYPE_ERROR &&
+            !((x->qualifiers ^ y->qualifiers) & QUALIFIER_OUT))
+            continue;
+        hlsl_holds(c, x->when);
+        return false;
     }
+    return pair.parameters[0] == pair.parameters[1] && a->is_const == b->is_const;
 }
 
 const char *hlsl_describe_function(HlslChecker *c, const HlslFunction *function)
@@ -272,12 +264,42 @@ static void check_operator(HlslChecker *c, const HlslFunction *function)
 
 static void take_later_defaults(HlslChecker *c, HlslFunction *first, const HlslFunction *later)
 {
-    size_t i = 0, j = 0;
-    for (const HlslVariable *given; (given = next_parameter(c, later, &j));) {
-        HlslVariable *known = (HlslVariable *)next_parameter(c, first, &i);
-        if (given->initial && !known->initial)
-            HLSL_SET(c, known->initial, given->initial);
+    for (Pair pair = {.functions = {first, later}}; next_pair(c, &pair);)
+        if (!pair.parameters[0]->initial && pair.parameters[1]->initial)
+            HLSL_SET(c, pair.parameters[0]->initial, pair.parameters[1]->initial);
+}
+
+bool hlsl_are_declared_alike(SpSpace *space, const HlslFunction *a, const HlslFunction *b)
+{
+    bool is_alike = a->parameters.count == b->parameters.count && a->is_const == b->is_const &&
+                    hlsl_are_alike(&a->result, &b->result);
+    for (size_t i = 0; is_alike && i < a->parameters.count; i++) {
+        const HlslVariable *x = a->parameters.items[i], *y = b->parameters.items[i];
+        is_alike = hlsl_are_alike(x, y) && !sp_minus(space, a->when, x->when) &&
+                   !sp_minus(space, b->when, y->when);
     }
+    return is_alike;
+}
+
+/* For lifting, a function that other permutations declare alike is one with several bodies, so that
+ * a call does not split the set. A template between the two must not come to see the later one. */
+static HlslFunction *join_declaration(HlslChecker *c, const HlslScope *scope, SpAtom name,
+                                      const HlslFunction *function)
+{
+    for (HlslSymbol *old = hlsl_symbols_in(c, scope, name);
+         old && old->position > c->last_template_position; old = old->previous) {
+        if (old->kind != SYMBOL_FUNCTION)
+            break;
+        if (old->function->owner != function->owner ||
+            sp_set_meets(c->space, old->when, c->now.set) ||
+            !hlsl_are_declared_alike(c->space, old->function, function))
+            continue;
+        HLSL_SET(c, old->when, sp_or(c->space, old->when, c->now.set));
+        SP_EACH (parameter, old->function->parameters)
+            HLSL_SET(c, (*parameter)->when, sp_or(c->space, (*parameter)->when, c->now.set));
+        return old->function;
+    }
+    return NULL;
 }
 
 /* Gives the first declaration, which calls refer to. */
@@ -285,6 +307,8 @@ static HlslFunction *declare_function(HlslChecker *c, HlslFunction *function, Hl
 {
     HlslScope *scope = name.scope ?: c->now.scope;
     HlslFunction *first = find_declaration(c, scope, name.name, function);
+    if (!first && c->options.is_for_lifting && !name.scope && !function->is_instance)
+        first = join_declaration(c, scope, name.name, function);
     if (!first) {
         if (name.scope)
             hlsl_error(c, name.position, "no '%s' was declared there",

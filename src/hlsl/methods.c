@@ -79,6 +79,16 @@ static const HlslType *byte_element(HlslChecker *c, const HlslIntrinsic *method,
     return NULL;
 }
 
+/* A sample's offset must be a constant, so one that an axis picks is read once for each value. */
+static void split_on_offset(HlslChecker *c, HlslForm form, HlslExprs values)
+{
+    bool samples =
+        form.intrinsic->receiver == ON_SAMPLED || form.intrinsic->receiver == ON_COMPARED;
+    for (size_t i = 0; c->options.is_for_lifting && samples && i < values.count; i++)
+        if (hlsl_is_numeric(form.parameters[i].type) && form.parameters[i].type->scalar == HLSL_INT)
+            hlsl_evaluate(c, values.items[i]);
+}
+
 HlslExpr *hlsl_call_method(HlslChecker *c, HlslExpr *object, HlslName name, HlslExprs values)
 {
     const HlslIntrinsic *method = find_method(c, object->type, name);
@@ -97,8 +107,10 @@ HlslExpr *hlsl_call_method(HlslChecker *c, HlslExpr *object, HlslName name, Hlsl
         return hlsl_poison(c, name.position);
     HlslForm form;
     uint64_t cost;
-    if (hlsl_match_intrinsic(c, method, object->type, element, values, &form, &cost))
+    if (hlsl_match_intrinsic(c, method, object->type, element, values, &form, &cost)) {
+        split_on_offset(c, form, values);
         return hlsl_call_intrinsic(c, form, object, values, name.position);
+    }
     hlsl_error(c, name.position, "no form of '%s::%s' takes (%s)", object->type->object->name,
                method->name, hlsl_describe_values(c, values));
     hlsl_note_forms(c, method, object->type, name.position);

@@ -41,9 +41,11 @@ static bool is_large(const HlslExpr *value)
 /* A literal is known by its being a constant, to the operations that follow. */
 static bool stands_alone(const HlslExpr *value)
 {
-    return !hlsl_is_numeric(value->type) || value->type->kind == TYPE_ENUM ||
-           (hlsl_is_literal(value->type->scalar) &&
-            (value->kind != EXPR_CONSTANT || is_large(value)));
+    const HlslType *type = value->type;
+    if (!hlsl_is_numeric(type))
+        return type->holds_object || type->kind > TYPE_STRUCT;
+    return type->kind == TYPE_ENUM ||
+           (hlsl_is_literal(type->scalar) && (value->kind != EXPR_CONSTANT || is_large(value)));
 }
 
 static void merge_equal_constants(HlslChecker *c, HlslAlternatives *alternatives)

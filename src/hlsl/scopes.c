@@ -53,6 +53,8 @@ HlslSymbol *hlsl_declare(HlslChecker *c, HlslScope *scope, SpAtom name, HlslSymb
     for (const HlslSymbol *old = *head; old; old = old->previous) {
         if (hlsl_is_callable(old) && hlsl_is_callable(&symbol) && old->when == SP_ALL)
             break;
+        if (old->when != SP_ALL)
+            hlsl_spend_step(c);
         if (can_coexist(old, &symbol) || !hlsl_holds(c, old->when))
             continue;
         hlsl_report(c, HLSL_FAULT_NAME, symbol.position, "'%s' is already declared in this scope",

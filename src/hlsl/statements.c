@@ -18,8 +18,7 @@ void hlsl_parse_block(HlslChecker *c, HlslStmt *block)
     c->now.nesting--;
 }
 
-/* A statement with a scope of its own, as the body of another. */
-static HlslStmt *parse_inner(HlslChecker *c)
+HlslStmt *hlsl_parse_inner(HlslChecker *c)
 {
     HlslStmt *block = hlsl_new_stmt(c, STMT_BLOCK, hlsl_here(c));
     HlslScope *outer = c->now.scope;
@@ -66,20 +65,28 @@ static HlslExpr *parse_test(HlslChecker *c, HlslStmt *block)
     return test;
 }
 
+static int else_level(const HlslChecker *c, HlslCode code)
+{
+    (void)c;
+    return code == CODE_ELSE;
+}
+
 /* if = "if" test statement ("else" statement)? */
 static void parse_if(HlslChecker *c, HlslStmt *stmt, HlslStmt *block)
 {
     stmt->expr = hlsl_condition(c, parse_test(c, block));
-    stmt->body = parse_inner(c);
-    if (hlsl_accept(c, CODE_ELSE))
-        stmt->otherwise = parse_inner(c);
+    stmt->body = hlsl_parse_inner(c);
+    if (c->options.is_for_lifting && hlsl_highest_level(c, else_level))
+        stmt->otherwise = hlsl_parse_ladder(c, true);
+    else if (hlsl_accept(c, CODE_ELSE))
+        stmt->otherwise = hlsl_parse_inner(c);
 }
 
 static HlslStmt *parse_loop_body(HlslChecker *c)
 {
     bool was_in_loop = c->now.is_in_loop;
     c->now.is_in_loop = true;
-    HlslStmt *body = parse_inner(c);
+    HlslStmt *body = hlsl_parse_inner(c);
     c->now.is_in_loop = was_in_loop;
     return body;
 }
@@ -218,7 +225,7 @@ static void parse_switch(HlslChecker *c, HlslStmt *stmt, HlslStmt *block)
     }
     HlslContext outer = c->now;
     c->now.is_in_switch = c->now.allows_labels = true;
-    lift_labels(c, parse_inner(c), &stmt->statements);
+    lift_labels(c, hlsl_parse_inner(c), &stmt->statements);
     outer.at = c->now.at;
     c->now = outer;
     if (!hlsl_is_poison(stmt->expr))
@@ -284,6 +291,25 @@ static HlslHint hint_of(const HlslAttribute *attributes)
     return HINT_NONE;
 }
 
+HlslStmt *hlsl_try_rung(HlslChecker *c)
+{
+    HlslContext start = c->now;
+    HlslSpecifiers specifiers;
+    HlslHint hint = hint_of(hlsl_parse_attributes(c, NULL));
+    HlslStmt *rung = hlsl_new_stmt(c, STMT_IF, hlsl_here(c));
+    if (!hlsl_accept(c, CODE_IF) || !hlsl_accept(c, CODE_OPEN_PAREN) ||
+        try_declaration(c, &specifiers)) {
+        c->now = start;
+        return NULL;
+    }
+    c->now.allows_labels = false;
+    rung->hint = hint;
+    rung->expr = hlsl_condition(c, hlsl_parse_expression(c));
+    hlsl_expect(c, CODE_CLOSE_PAREN);
+    rung->body = hlsl_parse_inner(c);
+    return rung;
+}
+
 static void parse_control(HlslChecker *c, HlslStmt *stmt, HlslCode code, HlslStmt *block)
 {
     HlslContext outer = c->now;
@@ -312,10 +338,16 @@ static void parse_statement(HlslChecker *c, void *list)
         [CODE_DEFAULT] = STMT_CASE,  [CODE_BREAK] = STMT_BREAK,    [CODE_CONTINUE] = STMT_CONTINUE,
         [CODE_RETURN] = STMT_RETURN, [CODE_DISCARD] = STMT_DISCARD};
     HlslStmt *block = list;
+    HlslStmt *ladder =
+        hlsl_opens_ladder(c, c->now.at, c->now.set) ? hlsl_parse_ladder(c, false) : NULL;
+    if (ladder) {
+        HLSL_KEEP(c, block->statements, ladder);
+        return;
+    }
     const HlslAttribute *attributes = hlsl_parse_attributes(c, NULL);
     HlslCode code = hlsl_peek(c)->code;
     if (code == CODE_OPEN_BRACE) {
-        HLSL_KEEP(c, block->statements, parse_inner(c));
+        HLSL_KEEP(c, block->statements, hlsl_parse_inner(c));
         return;
     }
     if (kinds[code] == STMT_BLOCK) {

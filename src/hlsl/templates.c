@@ -232,6 +232,7 @@ void hlsl_parse_template(HlslChecker *c)
     HlslTemplate *template_ = SP_NEW(c->arena, HlslTemplate, 1);
     *template_ =
         (HlslTemplate){.position = hlsl_here(c), .when = c->now.set, .scope = c->now.scope};
+    c->last_template_position = template_->position;
     if (c->options.version < HLSL_2021)
         hlsl_abandon(c, HLSL_FAULT_TYPE, template_->position,
                      "templates need \"hlsl_version\": 2021");

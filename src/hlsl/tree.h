@@ -135,7 +135,8 @@ typedef enum {
     EXPR_HELD,
     /* (target, copy in, copy out), as an argument. In the first formula HELD 0 is the target's
      * value, and in the second the parameter's. For `out` the first is NULL. With neither, the
-     * callee works on the target itself. */
+     * callee works on the target itself. Lifting may add a bool, without which nothing is copied
+     * out. */
     EXPR_OUTPUT,
     EXPR_SEQUENCE,  /* (a, b) */
     EXPR_CALL,      /* (arguments...), after the object of a method */
@@ -143,6 +144,11 @@ typedef enum {
     /* Only in a tree that was checked for lifting. */
     EXPR_PICK, /* (values...): the one whose set has the permutation; no other is evaluated */
     EXPR_WITH, /* (value, formula): the formula, in which HELD 0 is the value */
+    /* A call with an argument for each parameter, and a struct or an array with a value for each
+     * member. Each is for the permutations that have its parameter or member, and NULL if none has.
+     */
+    EXPR_VARYING_CALL,
+    EXPR_MEMBERS,
 } HlslExprKind;
 
 struct HlslExpr {
@@ -218,6 +224,10 @@ struct HlslFunction {
 
 /* Whether two declarations say the same, but for their names. */
 bool hlsl_are_alike(const HlslVariable *a, const HlslVariable *b);
+/* The same for functions, each of whose permutations has all its parameters. */
+bool hlsl_are_declared_alike(SpSpace *space, const HlslFunction *a, const HlslFunction *b);
+/* Whether some permutation of the set lacks a member of the type, at any depth. */
+bool hlsl_members_vary(SpSpace *space, const HlslType *type, SpSet set);
 /* In any permutation, and at least 1. */
 uint64_t hlsl_most_components(const HlslType *type);
 /* One component of the few intrinsics that constants may call. False for the others. */

@@ -11,9 +11,9 @@ typedef struct {
 } Thread;
 
 typedef struct {
-    HlslCode closer;
     HlslUnit *unit;
     void *list;
+    bool skips_broken_units;
     HlslContext outer;
     SP_VEC(Thread) threads;
     SP_VEC(SpSet) untried;
@@ -150,7 +150,7 @@ static void stand_at(HlslChecker *c, const Sweep *sweep, uint32_t at, SpSet set)
     c->now.set = set;
 }
 
-/* Nothing marks where a parameter ends, so the declaration around it is given up. */
+/* Nothing marks where an item ends, so the unit around the list is given up. */
 static _Noreturn void pass_error_on(HlslChecker *c, const Sweep *sweep, SpSet set)
 {
     c->now = sweep->outer;
@@ -167,9 +167,11 @@ static void read_unit(HlslChecker *c, Sweep *sweep, uint32_t at, SpSet set)
             hlsl_give_up(c);
         Mark start = mark(c);
         stand_at(c, sweep, at, set);
-        HlslJump jump = attempt(c, sweep->unit, sweep->list);
+        HlslJump jump = sp_and(c->space, set, c->tokens[at].when)
+                            ? attempt(c, sweep->unit, sweep->list)
+                            : JUMP_NONE;
         if (jump == JUMP_SYNTAX) {
-            if (sweep->closer == CODE_CLOSE_PAREN)
+            if (!sweep->skips_broken_units)
                 pass_error_on(c, sweep, set);
             stand_at(c, sweep, at, set);
             jump = attempt(c, skip_broken_unit, NULL);
@@ -196,27 +198,64 @@ static Thread take_first(Sweep *sweep)
     return taken;
 }
 
-void hlsl_parse_list(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list)
+/* Gives the first thread, less those that lack its token. They go on to the next. */
+static Thread take_present(HlslChecker *c, Sweep *sweep)
 {
-    Sweep sweep = {.closer = closer, .unit = unit, .list = list, .outer = c->now};
-    sweep.outer.ends_at_greater = false;
-    HlslContext outer = c->now;
+    Thread thread = take_first(sweep);
+    const HlslToken *token = &c->tokens[thread.at];
+    SpSet here = token->code == CODE_PRAGMA ? SP_NONE : sp_and(c->space, thread.set, token->when);
+    if (here == thread.set ||
+        (here && sweep->skips_broken_units && hlsl_opens_ladder(c, thread.at, thread.set)))
+        return thread;
+    wait_at(c, sweep, thread.at + 1, sp_minus(c->space, thread.set, here));
+    return (Thread){thread.at, here};
+}
+
+static void sweep_to(HlslChecker *c, Sweep *sweep, HlslCode closer)
+{
+    HlslContext outer = sweep->outer = c->now;
+    sweep->outer.ends_at_greater = false;
     Thread end = {0};
-    wait_at(c, &sweep, outer.at, outer.set);
-    while (sweep.threads.count && !end.set) {
-        Thread thread = take_first(&sweep);
-        const HlslToken *token = &c->tokens[thread.at];
-        SpSet here =
-            token->code == CODE_PRAGMA ? SP_NONE : sp_and(c->space, thread.set, token->when);
-        if (here != thread.set)
-            wait_at(c, &sweep, thread.at + 1, sp_minus(c->space, thread.set, here));
-        if (here && (token->code == closer || token->code == CODE_END))
-            end = (Thread){thread.at, here};
-        else if (here)
-            read_unit(c, &sweep, thread.at, here);
+    wait_at(c, sweep, outer.at, outer.set);
+    while (sweep->threads.count && !end.set) {
+        Thread thread = take_present(c, sweep);
+        HlslCode code = c->tokens[thread.at].code;
+        if (code == closer || code == CODE_END)
+            end = thread;
+        else if (thread.set)
+            read_unit(c, sweep, thread.at, thread.set);
     }
     c->now = outer;
     c->now.at = end.at;
     hlsl_holds(c, end.set);
+}
+
+void hlsl_parse_list(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list)
+{
+    sweep_to(c, &(Sweep){unit, list, .skips_broken_units = true}, closer);
     hlsl_expect(c, closer);
+}
+
+void hlsl_sweep_to(HlslChecker *c, HlslCode closer, HlslUnit *unit, void *list)
+{
+    sweep_to(c, &(Sweep){unit, list, .skips_broken_units = false}, closer);
+}
+
+void hlsl_sweep_while(HlslChecker *c, const SpSet *unfinished, HlslUnit *unit, void *list)
+{
+    Sweep sweep = {unit, list, .outer = c->now};
+    wait_at(c, &sweep, c->now.at, c->now.set);
+    while (*unfinished) {
+        size_t kept = 0;
+        SP_EACH (thread, sweep.threads)
+            if ((thread->set = sp_and(c->space, thread->set, *unfinished)))
+                sweep.threads.items[kept++] = *thread;
+        sweep.threads.count = kept;
+        if (!sweep.threads.count || sp_space_overflowed(c->space))
+            hlsl_give_up(c);
+        Thread thread = take_present(c, &sweep);
+        if (thread.set)
+            read_unit(c, &sweep, thread.at, thread.set);
+    }
+    c->now = sweep.outer;
 }

@@ -268,11 +268,13 @@ static void define_member(HlslChecker *c, HlslVariable *written, HlslName name)
     c->now.scope = outer;
 }
 
-static bool is_constant(HlslChecker *c, HlslVariable *variable)
+/* To find out for a struct whose members vary would split the set on each. */
+static bool may_be_constant(HlslChecker *c, HlslVariable *variable)
 {
     SpSet some = c->now.set;
     return variable->qualifiers & QUALIFIER_CONST && variable->initial &&
-           hlsl_probe(c, variable->initial, &some);
+           (hlsl_members_vary(c->space, variable->type, some) ||
+            hlsl_probe(c, variable->initial, &some));
 }
 
 /* Where #if gives a local several declarations, each use would be read once for each, and a chain
@@ -303,7 +305,7 @@ static void place_local(HlslChecker *c, HlslSymbol *symbol, HlslStmts *statement
 {
     HlslVariable *variable = symbol->variable;
     symbol->can_be_joined = c->space && !symbol->is_counter && !variable->type->holds_object &&
-                            !is_constant(c, variable);
+                            !may_be_constant(c, variable);
     if (symbol->can_be_joined && join_namesake(c, symbol, statements))
         return;
     HlslStmt *stmt = hlsl_new_stmt(c, STMT_DECLARE, variable->position);

@@ -44,21 +44,11 @@ bool lift_has_effects(const HlslExpr *expr)
                      expr->operands[0]->type->object->kind != OBJECT_TEXTURE &&
                      expr->operands[0]->type->object->is_writable;
     if (may_count || expr->kind == EXPR_ASSIGN || expr->kind == EXPR_UPDATE ||
-        expr->kind == EXPR_OUTPUT || expr->kind == EXPR_CALL)
+        expr->kind == EXPR_OUTPUT || expr->kind == EXPR_CALL || expr->kind == EXPR_VARYING_CALL)
         return true;
     for (uint32_t i = 0; i < expr->count; i++)
         if (expr->operands[i] && lift_has_effects(expr->operands[i]))
             return true;
-    return false;
-}
-
-bool sp_members_vary(SpSpace *space, const HlslType *type, SpSet set)
-{
-    type = hlsl_innermost(type);
-    if (type->kind == TYPE_STRUCT)
-        SP_EACH (field, type->record->fields)
-            if (sp_minus(space, set, (*field)->when) || sp_members_vary(space, (*field)->type, set))
-                return true;
     return false;
 }
 
@@ -87,7 +77,7 @@ static void add_present_parts(Row *row, HlslExpr *value)
 {
     Lifter *l = row->l;
     const HlslType *type = value->type;
-    if (!sp_members_vary(l->space, type, row->set)) {
+    if (!hlsl_members_vary(l->space, type, row->set)) {
         LIFT_PUSH(l, row->given, value);
         return;
     }
@@ -107,7 +97,7 @@ static void add_present_parts(Row *row, HlslExpr *value)
 static void fill_present_parts(Row *row, const HlslType *type)
 {
     Lifter *l = row->l;
-    if (!sp_members_vary(l->space, type, row->set)) {
+    if (!hlsl_members_vary(l->space, type, row->set)) {
         uint64_t wanted = count_components(type);
         for (; row->spare < wanted && row->used < row->given.count; row->used++) {
             LIFT_PUSH(l, row->padded, row->given.items[row->used]);
@@ -136,7 +126,7 @@ static HlslExpr *lift_composed(Lifter *l, HlslExpr *copy, SpSet set)
     Row row = {l, .set = set};
     for (uint32_t i = 0; i < copy->count; i++)
         add_present_parts(&row, copy->operands[i]);
-    if (sp_members_vary(l->space, copy->type, set))
+    if (hlsl_members_vary(l->space, copy->type, set))
         fill_present_parts(&row, copy->type);
     for (; row.used < row.given.count; row.used++)
         LIFT_PUSH(l, row.padded, row.given.items[row.used]);
@@ -153,11 +143,11 @@ static bool shows_layout(Lifter *l, const HlslExpr *call, SpSet set)
 {
     const HlslType *object = call->count ? call->operands[0]->type : &hlsl_void;
     if (hlsl_is_object(object, OBJECT_BYTE_BUFFER))
-        return sp_members_vary(l->space, call->type, set) ||
-               sp_members_vary(l->space, call->operands[call->count - 1]->type, set);
+        return hlsl_members_vary(l->space, call->type, set) ||
+               hlsl_members_vary(l->space, call->operands[call->count - 1]->type, set);
     return object->kind == TYPE_OBJECT && object->element &&
            !strcmp(call->intrinsic->name, "GetDimensions") &&
-           sp_members_vary(l->space, object->element, set);
+           hlsl_members_vary(l->space, object->element, set);
 }
 
 static HlslExpr *adapt(Lifter *l, HlslExpr *copy, SpSet set)
@@ -197,6 +187,70 @@ static HlslExpr *lift_pick(Lifter *l, const HlslExpr *pick, uint32_t first, uint
     return choice;
 }
 
+HlslExpr *lift_undefined(Lifter *l, const HlslType *type)
+{
+    return lift_node(l, EXPR_COMPOSE, type, 0, NULL);
+}
+
+/* The others get what the function never looks at. The checker has seen to it that they may name a
+ * resource or a variable that they do not pass. */
+static HlslExpr *lift_argument(Lifter *l, const HlslExpr *argument, SpSet having, SpSet set)
+{
+    HlslExpr *copy = lift_expression(l, argument, having);
+    if (having == set || (copy->type->holds_object && copy->kind != EXPR_OUTPUT))
+        return copy;
+    HlslExpr *test = lift_test(l, having, set);
+    HlslExpr *guarded =
+        copy->kind == EXPR_OUTPUT
+            ? LIFT_NODE(EXPR_OUTPUT, copy->type, copy->operands[0], copy->operands[1],
+                        copy->operands[2], test)
+            : LIFT_NODE(EXPR_CHOICE, copy->type, test, copy, lift_undefined(l, copy->type));
+    guarded->position = copy->position;
+    return guarded;
+}
+
+static void lift_arguments(Lifter *l, const HlslExpr *call, HlslExpr *copy, SpSet set)
+{
+    uint32_t first = call->function->self != NULL;
+    copy->kind = EXPR_CALL;
+    copy->count = 0;
+    for (uint32_t i = 0; i < call->count; i++) {
+        SpSet having =
+            i < first ? set
+                      : sp_and(l->space, set, call->function->parameters.items[i - first]->when);
+        if (having)
+            copy->operands[copy->count++] = lift_argument(l, call->operands[i], having, set);
+    }
+}
+
+static HlslExpr *lift_members(Lifter *l, const HlslExpr *expr, SpSet set)
+{
+    const HlslType *type = expr->type;
+    HlslExprs members = {0};
+    for (size_t i = 0; i < (type->element ? type->length : type->record->fields.count); i++) {
+        const HlslVariable *field = type->element ? NULL : type->record->fields.items[i];
+        SpSet having = field ? sp_and(l->space, set, field->when) : set;
+        LIFT_PUSH(l, members,
+                  having || !field ? lift_argument(l, expr->operands[i], having, set)
+                                   : lift_undefined(l, field->type));
+    }
+    HlslExpr *whole = lift_node(l, EXPR_COMPOSE, type, (uint32_t)members.count, members.items);
+    whole->position = expr->position;
+    return whole;
+}
+
+static HlslExpr *lift_operation(Lifter *l, const HlslExpr *expr, SpSet set)
+{
+    HlslExpr *copy = sp_arena_copy(l->arena, expr, sizeof *expr);
+    copy->operands = expr->count ? SP_NEW(l->arena, HlslExpr *, expr->count) : NULL;
+    if (expr->kind == EXPR_VARYING_CALL)
+        lift_arguments(l, expr, copy, set);
+    else
+        for (uint32_t i = 0; i < expr->count; i++)
+            copy->operands[i] = lift_expression(l, expr->operands[i], set);
+    return adapt(l, copy, set);
+}
+
 HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set)
 {
     if (!expr)
@@ -205,11 +259,7 @@ HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set)
         return lift_as_axis(l, expr, set) ?: lift_pick(l, expr, 0, expr->count, set);
     if (!lift_enter(l, set, expr->position))
         return lift_zero(l, expr->type);
-    HlslExpr *copy = sp_arena_copy(l->arena, expr, sizeof *expr);
-    copy->operands = expr->count ? SP_NEW(l->arena, HlslExpr *, expr->count) : NULL;
-    for (uint32_t i = 0; i < expr->count; i++)
-        copy->operands[i] = lift_expression(l, expr->operands[i], set);
-    copy = adapt(l, copy, set);
+    HlslExpr *copy = (expr->kind == EXPR_MEMBERS ? lift_members : lift_operation)(l, expr, set);
     l->depth--;
     return copy;
 }

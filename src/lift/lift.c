@@ -1,4 +1,4 @@
-/* Functions, globals and the entry point. */
+/* Variables, globals and the entry point. */
 #include "lift/lifter.h"
 
 /* docs/contracts.md states these. */
@@ -64,60 +64,6 @@ HlslExpr *lift_test(Lifter *l, SpSet set, SpSet within)
     return lift_use(l, constant);
 }
 
-static HlslFunction *lift_function(Lifter *l, const HlslFunction *definition, SpSet set)
-{
-    HlslFunction *copy = sp_arena_copy(l->arena, definition, sizeof *definition);
-    copy->definition = copy;
-    copy->when = set;
-    copy->parameters = (HlslVariables){0};
-    SP_EACH (parameter, definition->parameters)
-        if (sp_set_meets(l->space, (*parameter)->when, set))
-            LIFT_PUSH(l, copy->parameters, lift_copy_variable(l, *parameter, set));
-    l->is_open[definition->number] = true;
-    copy->body = lift_block(l, definition->body, set);
-    l->is_open[definition->number] = false;
-    return copy;
-}
-
-/* False, after asking for a split, if only a part of the set is in `when`. */
-static bool is_all_or_none(Lifter *l, SpSet set, SpSet when)
-{
-    SpSet part = sp_and(l->space, set, when);
-    if (part && part != set)
-        l->split = part;
-    return !part || part == set;
-}
-
-HlslFunction *lift_callee(Lifter *l, const HlslExpr *call, SpSet set)
-{
-    const HlslFunction *definition = call->function->definition;
-    while (definition && !sp_set_meets(l->space, definition->when, set))
-        definition = definition->other_definition;
-    if (!definition || !definition->body || l->is_open[definition->number]) {
-        lift_lose(l, set, call->position,
-                  sp_arena_printf(l->arena, "'%s' %s", call->function->name,
-                                  definition && definition->body
-                                      ? "calls itself"
-                                      : "is declared, but never defined"));
-        return NULL;
-    }
-    if (!is_all_or_none(l, set, definition->when))
-        return NULL;
-    SP_EACH (parameter, definition->parameters)
-        if (!is_all_or_none(l, set, (*parameter)->when))
-            return NULL;
-    SpHash key = sp_key((uintptr_t)definition, set);
-    HlslFunction *copy = sp_map_pointer(&l->functions, key);
-    if (!copy) {
-        SpSet split = l->split;
-        l->split = SP_NONE;
-        copy = lift_function(l, definition, set);
-        l->split = split;
-        sp_map_put(&l->functions, key, (uintptr_t)copy);
-    }
-    return copy;
-}
-
 /* A static that a permutation lacks must not do anything to that permutation's others. */
 static void lift_initial_value(Lifter *l, HlslVariable *copy, SpSet set)
 {
@@ -128,11 +74,10 @@ static void lift_initial_value(Lifter *l, HlslVariable *copy, SpSet set)
                   sp_arena_printf(l->arena, "what gives '%s' its value varies", copy->name));
     l->split = SP_NONE;
     SpSet all = l->plan ? l->members : set;
-    /* No operands make an undefined value, which lets a constant stay one. */
     if (copy->when != all && lift_has_effects(initial))
-        copy->initial = LIFT_NODE(
-            EXPR_CHOICE, copy->type, lift_test(l, copy->when, all), copy->initial,
-            l->plan ? lift_node(l, EXPR_COMPOSE, copy->type, 0, NULL) : lift_zero(l, copy->type));
+        copy->initial =
+            LIFT_NODE(EXPR_CHOICE, copy->type, lift_test(l, copy->when, all), copy->initial,
+                      l->plan ? lift_undefined(l, copy->type) : lift_zero(l, copy->type));
 }
 
 void lift_globals(Lifter *l, const HlslProgram *program, SpSet set, bool adds_all)

@@ -47,7 +47,4 @@ typedef struct {
 SpLifted *sp_lift_module(const HlslProgram *program, SpSpace *space, const SpModulePlan *plan,
                          SpArena *arena);
 
-/* Whether some permutation of the set lacks a member of the type, at any depth. */
-bool sp_members_vary(SpSpace *space, const HlslType *type, SpSet set);
-
 #endif

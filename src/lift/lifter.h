@@ -1,5 +1,5 @@
 /* What the parts of lifting share. Each part of the tree is copied for the permutations that can
- * reach it, so a function is lifted once for each set that calls it. */
+ * reach it. */
 #ifndef SHADERPERM_LIFT_LIFTER_H
 #define SHADERPERM_LIFT_LIFTER_H
 
@@ -45,6 +45,20 @@ void lift_end(Lifter *l);
 /* Copies the statics for the set, and adds those to the lifted globals; the others if asked. */
 void lift_globals(Lifter *l, const HlslProgram *program, SpSet set, bool adds_all);
 HlslVariable *lift_new_constant(Lifter *l, HlslScalar scalar, uint32_t id, int64_t usual);
+
+/* functions.c */
+
+/* A function that chooses among bodies by tests. */
+typedef struct {
+    HlslFunction *copy;
+    HlslStmt *open; /* the block for the permutations that have no body yet */
+    SpSet rest;
+} LiftedBodies;
+/* It has the definition's own parameters. */
+LiftedBodies lift_begin_bodies(Lifter *l, const HlslFunction *first, SpSet set);
+/* Of a definition that is declared like the first. */
+void lift_add_body(Lifter *l, LiftedBodies *bodies, const HlslFunction *definition, SpSet set);
+HlslFunction *lift_function(Lifter *l, const HlslFunction *definition, SpSet set);
 /* NULL if the set is lost, or must be split. */
 HlslFunction *lift_callee(Lifter *l, const HlslExpr *call, SpSet set);
 
@@ -65,6 +79,8 @@ HlslExpr *lift_node(Lifter *l, HlslExprKind kind, const HlslType *type, uint32_t
 HlslExpr *lift_integer(Lifter *l, const HlslType *type, int64_t value);
 HlslExpr *lift_use(Lifter *l, HlslVariable *variable);
 HlslExpr *lift_zero(Lifter *l, const HlslType *type);
+/* Unlike a zero, it lets a constant that it is chosen against stay one. */
+HlslExpr *lift_undefined(Lifter *l, const HlslType *type);
 /* Takes NULL. */
 HlslExpr *lift_expression(Lifter *l, const HlslExpr *expr, SpSet set);
 bool lift_has_effects(const HlslExpr *expr);

@@ -6,14 +6,12 @@
 
 #include <string.h>
 
-static bool have_one_interface(const HlslFunction *a, const HlslFunction *b)
+static bool have_one_interface(SpSpace *space, const HlslFunction *a, const HlslFunction *b)
 {
-    bool is_same = !strcmp(a->name, b->name) && a->parameters.count == b->parameters.count &&
-                   hlsl_are_alike(&a->result, &b->result);
+    bool is_same = !strcmp(a->name, b->name) && hlsl_are_declared_alike(space, a, b);
     for (size_t i = 0; is_same && i < a->parameters.count; i++) {
-        const HlslVariable *x = a->parameters.items[i], *y = b->parameters.items[i];
-        is_same = x->when == a->when && y->when == b->when && hlsl_are_alike(x, y) &&
-                  (!x->type->holds_object || !strcmp(x->name, y->name));
+        const HlslVariable *x = a->parameters.items[i];
+        is_same = !x->type->holds_object || !strcmp(x->name, b->parameters.items[i]->name);
     }
     return is_same;
 }
@@ -26,7 +24,7 @@ static void add_definition(SpRoots *roots, HlslFunction *function, SpSpace *spac
         SP_EACH (known, root->definitions)
             if (*known == function)
                 return;
-        if (have_one_interface(root->definitions.items[0], function) &&
+        if (have_one_interface(space, root->definitions.items[0], function) &&
             !sp_set_meets(space, root->when, function->when))
             break;
     }
@@ -55,64 +53,29 @@ SpRoots sp_find_roots(const HlslProgram *program, SpSpace *space, const char *en
     return roots;
 }
 
-/* A root on its way. */
-typedef struct {
-    const SpRoot *root;
-    HlslFunction *copy;
-    HlslStmt *open; /* the block for the permutations that have no body yet */
-    SpSet rest;
-} Entry;
-
-static Entry begin_entry(Lifter *l, const SpRoot *root)
-{
-    const HlslFunction *first = root->definitions.items[0];
-    HlslFunction *copy = sp_arena_copy(l->arena, first, sizeof *first);
-    copy->definition = copy;
-    copy->when = l->members;
-    copy->body = lift_new_statement(l, STMT_BLOCK, first->position, NULL);
-    LIFT_PUSH(l, l->lifted->program.functions, copy);
-    return (Entry){root, copy, copy->body, l->members};
-}
-
-static void add_body(Lifter *l, Entry *entry, const HlslFunction *definition, SpSet set)
-{
-    for (size_t i = 0; i < definition->parameters.count; i++)
-        l->copies[definition->parameters.items[i]->number] = entry->copy->parameters.items[i];
-    l->is_open[definition->number] = true;
-    HlslStmt *body = lift_block(l, definition->body, set);
-    l->is_open[definition->number] = false;
-    if (set == entry->rest) {
-        LIFT_PUSH(l, entry->open->statements, body);
-        return;
-    }
-    HlslStmt *branch = lift_new_branch(l, set, entry->rest, definition->position);
-    branch->body = body;
-    LIFT_PUSH(l, entry->open->statements, branch);
-    entry->open = branch->otherwise;
-    entry->rest = sp_minus(l->space, entry->rest, set);
-}
-
 SpLifted *sp_lift_module(const HlslProgram *program, SpSpace *space, const SpModulePlan *plan,
                          SpArena *arena)
 {
     Lifter l = lift_begin(program, space, arena);
     HlslProgram *lifted = &l.lifted->program;
-    SP_VEC(Entry) entries = {0};
+    LiftedBodies *entries = SP_NEW(arena, LiftedBodies, plan->roots->count + 1);
     size_t axis_count;
     sp_space_axes(space, &axis_count);
     l.plan = plan;
     l.constants = SP_NEW(arena, HlslVariable *, axis_count + 1);
     for (size_t i = 0; i < plan->cell_count; i++)
         l.members = sp_or(space, l.members, plan->cells[i]);
-    SP_EACH (root, *plan->roots)
-        LIFT_PUSH(&l, entries, begin_entry(&l, root));
+    for (size_t i = 0; i < plan->roots->count; i++) {
+        entries[i] = lift_begin_bodies(&l, plan->roots->items[i].definitions.items[0], l.members);
+        LIFT_PUSH(&l, lifted->functions, entries[i].copy);
+    }
     for (size_t i = 0; i < plan->cell_count; i++) {
         lift_globals(&l, program, plan->cells[i], !i);
-        SP_EACH (entry, entries)
-            SP_EACH (definition, entry->root->definitions)
+        SP_EACH (root, *plan->roots)
+            SP_EACH (definition, root->definitions)
                 if (sp_set_meets(space, (*definition)->when, plan->cells[i]))
-                    add_body(&l, entry, *definition,
-                             sp_and(space, (*definition)->when, plan->cells[i]));
+                    lift_add_body(&l, &entries[root - plan->roots->items], *definition,
+                                  sp_and(space, (*definition)->when, plan->cells[i]));
     }
     SP_EACH (global, lifted->globals)
         LIFT_PUSH(&l, l.formulas, *global);

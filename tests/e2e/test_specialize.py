@@ -6,6 +6,7 @@ import re
 import types
 
 import hlsl_families
+import random_lists
 from builds import snapshot
 from drawing import VALIDATE
 from families import seeds
@@ -89,6 +90,19 @@ class Language(SpecializedCase):
             "macros": "".join(either(f"F{i}", f"#define T{i} (c * {i})", f"#define T{i} 0") for i in each) + MAIN +
                       "{ return c + " + " + ".join(f"T{i}" for i in each) + "; }",
             "nested": MAIN + "{" + "".join(f"if (F{i} || c.x < 9) {{ c.y += F{i} * {i};" for i in each) + "}" * 30 + "return c; }",
+            "parameters": "void Shade(inout float4 c" + "".join(either(f"F{i}", f", {('in', 'inout')[i % 2]} float p{i}") for i in each) + ") {" +
+                          "".join(either(f"F{i}", f"c = c.yzwx * 0.9 + p{i}++;") for i in each) + "}" + MAIN + "{ float4 d = c; Shade(c" +
+                          "".join(either(f"F{i}", f", d.{'xyzw'[i % 4]}") for i in each) + "); return c + d; }",
+            "arguments": "float Sum(" + ", ".join(f"float p{i}" for i in each) + ") { return " + " + ".join(f"p{i}" for i in each) + "; }" +
+                         MAIN + "{ return Sum(" + ",".join(either(f"F{i}", f"c.x * {i}", "1") for i in each) + "); }",
+            "functions": "".join(either(f"F{i}", f"float4 f{i}(float4 a) {{ return a * 0.9 + {i}; }}", f"float4 f{i}(float4 b) {{ return b.yzwx; }}")
+                                 for i in each) + MAIN + "{ return " + "".join(f"f{i}(" for i in each) + "c" + ")" * 30 + "; }",
+            "members": "struct S { float4 c;" + "".join(either(f"F{i}", f"float m{i};") for i in each) + "};" + MAIN + "{ const S s = { c" +
+                       "".join(either(f"F{i}", f", c.y * {i}") for i in each) + "}, both[] = {s, (S)1};" +
+                       "".join(either(f"F{i}", f"c += both[0].m{i};") for i in each) + "return c; }",
+            "else_after": MAIN + "{" + "".join(either(f"F{i}", f"if (c.x < {i} * 0.04) c.y = {i}; else") for i in each) + "c.y = -1; return c; }",
+            "else_before": MAIN + "{ if (c.x < 0) return 0;" + "".join(either(f"F{i}", f"else if (c.x < {i} * 0.04) return {i};") for i in each) + "else return c; }",
+            "offsets": TEXTURES + MAIN + "{ float2 uv = c.xy;" + "".join(f"c += First.Sample(Smooth, uv, int2(F{i}, 0));" for i in each) + "return c; }",
         }
         rng = random.Random(1)
         points = [tuple(rng.randrange(2) for _ in each) for _ in range(3)]
@@ -140,6 +154,13 @@ class RandomFamilies(SpecializedCase):
         lifted, direct = self.both({f"R{seed}": (hlsl_families.random_source(seed), hlsl_families.AXES) for seed in seeds(12)})
         self.assertDrawAlike(lifted, direct, [(name, point) for name in direct.shaders if name != "Feeder"
                                               for point in random.Random(name).sample(direct.points(name), 4)])
+
+    def test_lists_and_ladders_against_direct_modules(self):
+        lifted, direct = self.both({f"R{seed}": (random_lists.random_source(seed), random_lists.AXES) for seed in seeds(8)})
+        self.assertEqual({len(shader["modules"]) for shader in lifted.shaders.values()}, {1})
+        pixels = self.assertDrawAlike(lifted, direct, [(name, point) for name in direct.shaders if name != "Feeder"
+                                                       for point in random.Random(name).sample(direct.points(name), 4)])
+        self.assertGreater(len(set(map(tuple, pixels))), len(pixels) / 2)
 
 
 class Shipped(SpecializedCase):
@@ -279,7 +300,7 @@ class Engine(SpecializedCase):
         self.assertEqual(snapshot(self.folder / "merged"), snapshot(self.folder / "out"))
 
     def test_a_statement_in_too_many_forms_is_refused_but_still_explained(self):
-        source = MAIN + "{ float a[] = {0" + "".join(either(f"F{i}", f", {i}") for i in range(28)) + "}; return a[0]; }"
+        source = MAIN + "{ return" + "".join(either(f"F{i}", f"c.x < {i} ? c * {i} :") for i in range(28)) + "c; }"
         found = self.json("explain", self.family(source, features(28)), "--axes")
         self.assertNotIn("specialized_modules", found["shaders"][0])
         manifest = self.family(source, features(28), {"front_end": "native", "specialize": "all"})

@@ -90,15 +90,25 @@ GenArgument *gen_arguments(Gen *g, const HlslExpr *call)
     return arguments;
 }
 
+static void copy_out(Gen *g, const void *context)
+{
+    const GenArgument *argument = context;
+    uint32_t position = g->position;
+    const GenValue *value = gen_formula(g, argument->expr->operands[2], argument->value, NULL);
+    g->position = position;
+    gen_store(g, argument->place, value);
+}
+
 void gen_copy_out(Gen *g, const GenArgument *arguments, size_t count)
 {
     for (const GenArgument *argument = arguments; argument < arguments + count; argument++) {
         if (!argument->place || argument->is_by_reference || !argument->value)
             continue;
-        uint32_t position = g->position;
-        const GenValue *value = gen_formula(g, argument->expr->operands[2], argument->value, NULL);
-        g->position = position;
-        gen_store(g, argument->place, value);
+        if (argument->expr->count > 3)
+            gen_if(g, gen_evaluate(g, argument->expr->operands[3]), HINT_NONE, copy_out, NULL,
+                   argument);
+        else
+            copy_out(g, argument);
     }
 }
 

@@ -72,7 +72,7 @@ static bool has_sure_slot(const LiftedShader *shader, const SpTracedOutput *trac
     for (const SpDeclarations *at = traced->declarations; at; at = at->outer) {
         const HlslVariable *variable = at->variable;
         if ((variable->semantic || hlsl_attribute(variable->attributes, "vk::location")) &&
-            sp_members_vary(shader->space, variable->type, shader->when))
+            hlsl_members_vary(shader->space, variable->type, shader->when))
             return false;
     }
     return traced->slot < SP_MAX_SLOTS && traced->type->kind != TYPE_MATRIX;
