@@ -7,7 +7,8 @@
 
 bool sp_run_quick_passes(const Run *run, const SpBuf *input, SpBuf *output, SpBuf *reason)
 {
-    SpModule *module = run->job->options.library_inlines ? NULL : sp_module_read(input);
+    const SpCompileOptions *options = &run->job->options;
+    SpModule *module = options->library_inlines || options->debug ? NULL : sp_module_read(input);
     SpPasses passes = SP_LEGALISE_QUICK;
     if (module && sp_inline_calls(module)) {
         if (sp_promote_variables(module))

@@ -3,6 +3,7 @@
 
 #include "front/glslang/library.h"
 #include "specialise/generate.h"
+#include "spirv/debug_set.h"
 #include "spirv/passes.h"
 #include "spirv/source_map.h"
 #include "spirv/tools.h"
@@ -64,6 +65,28 @@ static bool check_resources_are_fixed(const SpModule *module, SpDiags *messages)
     return false;
 }
 
+/* Frees the module. NULL on failure. */
+static SpModule *drop_dead_code(Run *run, SpModule *module)
+{
+    sp_module_write(module, &run->binary);
+    sp_module_free(module);
+    return sp_optimise(&run->binary, SP_DROP_DEAD_CODE, &run->binary, &run->reason)
+               ? sp_module_read(&run->binary)
+               : NULL;
+}
+
+/* spirv-opt keeps each value that a debugger could show, and with it dead code and its resources.
+ * But `debug` must not change what an engine binds. Frees the module. */
+static SpModule *drop_watched_code(Run *run, SpModule *module)
+{
+    SpModule *alive = sp_module_read(&run->binary);
+    sp_strip_debug_info(alive);
+    if ((alive = drop_dead_code(run, alive)))
+        sp_forget_dead_values(module, alive);
+    sp_module_free(alive);
+    return drop_dead_code(run, module);
+}
+
 /* The legal module, or NULL. On failure, look in `messages` and the reason. */
 static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
 {
@@ -74,6 +97,8 @@ static SpModule *optimise(Run *run, SpPasses passes, SpDiags *messages)
                  ? sp_run_quick_passes(run, &run->translation.module, &run->binary, &run->reason)
                  : sp_optimise(&run->translation.module, passes, &run->binary, &run->reason))
         module = sp_module_read(&run->binary);
+    if (module && passes != SP_NO_PASSES && sp_debug_info_set(module))
+        module = drop_watched_code(run, module);
     if (module && check_resources_are_fixed(module, messages)) {
         if (run->translation.finish)
             run->translation.finish(&run->translation, module);
@@ -131,6 +156,7 @@ static bool fits_vulkan_version(Run *run)
 static void attach_sources(const Run *run, SpModule *module)
 {
     SpSourceMap map = sp_source_map_read(run->job->source_map);
+    sp_complete_debug_lines(module);
     sp_attach_sources(module, &map);
     sp_source_map_free(&map);
 }

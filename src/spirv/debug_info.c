@@ -1,14 +1,11 @@
 /* Every front end sees one token on each line, so its debug information is right but for the
  * places. They are patched afterwards, in OpLine and in the richer set that RenderDoc reads. */
 #include "base/map.h"
+#include "spirv/debug_set.h"
 #include "spirv/source_map.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
-#define DEBUG_OP(name) NonSemanticShaderDebugInfo100Debug##name
-
 /* What one instruction can hold, with room for its other words. */
-enum { MAX_CHUNK = 4 * 65000, FIRST_OPERAND = 5, HLSL_VERSION = 600 };
+enum { MAX_CHUNK = 4 * 65000, HLSL_VERSION = 600 };
 
 typedef struct {
     SpModule *module;
@@ -18,31 +15,6 @@ typedef struct {
     SpInst *last_string, *first_debug; /* new strings and new globals go after these */
     SpMap numbers;
 } Mapper;
-
-SpId sp_debug_info_set(const SpModule *module)
-{
-    for (const SpInst *inst = module->first; inst != module->entry_point; inst = inst->next)
-        if (inst->op == SpvOpExtInstImport &&
-            !strcmp(sp_inst_string(inst, 2), "NonSemantic.Shader.DebugInfo.100"))
-            return inst->result;
-    return 0;
-}
-
-static bool is_debug(const SpInst *inst, SpId set)
-{
-    return inst->op == SpvOpExtInst && inst->words[3] == set;
-}
-
-bool sp_strip_debug_info(SpModule *module)
-{
-    SpId set = sp_debug_info_set(module);
-    SP_EACH_INST(inst, module)
-    {
-        if (set && (is_debug(inst, set) || inst->result == set))
-            sp_remove(inst);
-    }
-    return set;
-}
 
 /* The next piece of the text, which ends between two characters. */
 static const char *take_chunk(const SpModule *module, const char **text)
@@ -80,10 +52,10 @@ static void embed(Mapper *mapper, size_t index)
     for (bool is_first = true; is_first || *rest; is_first = false) {
         const char *chunk = take_chunk(module, &rest);
         if (mapper->set && is_first)
-            mapper->sources[index] = add_debug(mapper, DEBUG_OP(Source), mapper->names[index],
+            mapper->sources[index] = add_debug(mapper, SP_DEBUG_OP(Source), mapper->names[index],
                                                add_string(mapper, chunk));
         else if (mapper->set)
-            add_debug(mapper, DEBUG_OP(SourceContinued), add_string(mapper, chunk), 0);
+            add_debug(mapper, SP_DEBUG_OP(SourceContinued), add_string(mapper, chunk), 0);
         else if (is_first)
             mapper->last_string = sp_insert_text(
                 module, mapper->last_string, SpvOpSource, "lli",
@@ -127,19 +99,19 @@ static SpMappedToken map_line(Mapper *mapper, uint32_t *operand)
 static int find_source_operand(uint32_t op)
 {
     switch (op) {
-    case DEBUG_OP(LexicalBlock):
-    case DEBUG_OP(Line):
+    case SP_DEBUG_OP(LexicalBlock):
+    case SP_DEBUG_OP(Line):
         return 0;
-    case DEBUG_OP(Typedef):
-    case DEBUG_OP(TypeEnum):
-    case DEBUG_OP(TypeComposite):
-    case DEBUG_OP(TypeMember):
-    case DEBUG_OP(GlobalVariable):
-    case DEBUG_OP(FunctionDeclaration):
-    case DEBUG_OP(Function):
-    case DEBUG_OP(LocalVariable):
+    case SP_DEBUG_OP(Typedef):
+    case SP_DEBUG_OP(TypeEnum):
+    case SP_DEBUG_OP(TypeComposite):
+    case SP_DEBUG_OP(TypeMember):
+    case SP_DEBUG_OP(GlobalVariable):
+    case SP_DEBUG_OP(FunctionDeclaration):
+    case SP_DEBUG_OP(Function):
+    case SP_DEBUG_OP(LocalVariable):
         return 2;
-    case DEBUG_OP(TypeTemplateParameter):
+    case SP_DEBUG_OP(TypeTemplateParameter):
         return 3;
     default:
         return -1;
@@ -150,19 +122,19 @@ static int find_source_operand(uint32_t op)
 static SpMappedToken map_debug(Mapper *mapper, SpInst *inst)
 {
     enum { SCOPE_LINE = 8 };
-    uint32_t op = inst->words[4], *operands = inst->words + FIRST_OPERAND;
+    uint32_t op = inst->words[4], *operands = inst->words + SP_FIRST_DEBUG_OPERAND;
     int at = find_source_operand(op);
-    if (op == DEBUG_OP(CompilationUnit))
+    if (op == SP_DEBUG_OP(CompilationUnit))
         operands[2] = mapper->sources[0];
-    if (op == DEBUG_OP(InlinedAt))
+    if (op == SP_DEBUG_OP(InlinedAt))
         map_line(mapper, operands);
-    if (op == DEBUG_OP(Function))
+    if (op == SP_DEBUG_OP(Function))
         map_line(mapper, operands + SCOPE_LINE);
     if (at < 0)
         return (SpMappedToken){0, 0};
     SpMappedToken place = map_line(mapper, operands + at + 1);
     operands[at] = mapper->sources[place.file];
-    if (op == DEBUG_OP(Line)) {
+    if (op == SP_DEBUG_OP(Line)) {
         operands[2] = operands[1];
         operands[3] = operands[4] = number(mapper, operands[1], 0);
     }
@@ -191,11 +163,11 @@ static void map_lines(Mapper *mapper)
             inst->words[3] = 0;
         } else if (inst->op == SpvOpLine) {
             sp_remove(inst);
-        } else if (is_debug(inst, mapper->set)) {
+        } else if (sp_is_debug(inst, mapper->set)) {
             SpMappedToken place = map_debug(mapper, inst);
-            if (inst->words[4] == DEBUG_OP(NoLine))
+            if (inst->words[4] == SP_DEBUG_OP(NoLine))
                 rich = place;
-            if (inst->words[4] == DEBUG_OP(Line) && !moves_on(&rich, place))
+            if (inst->words[4] == SP_DEBUG_OP(Line) && !moves_on(&rich, place))
                 sp_remove(inst);
         }
     }
@@ -212,8 +184,8 @@ void sp_attach_sources(SpModule *module, const SpSourceMap *map)
     SP_EACH_GLOBAL(inst, module)
     {
         bool is_source =
-            is_debug(inst, mapper.set) &&
-            (inst->words[4] == DEBUG_OP(Source) || inst->words[4] == DEBUG_OP(SourceContinued));
+            sp_is_debug(inst, mapper.set) && (inst->words[4] == SP_DEBUG_OP(Source) ||
+                                              inst->words[4] == SP_DEBUG_OP(SourceContinued));
         if (is_source && !mapper.first_debug)
             mapper.first_debug = inst;
         if (is_source || inst->op == SpvOpSource || inst->op == SpvOpSourceContinued)

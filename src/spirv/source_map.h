@@ -26,9 +26,5 @@ void sp_source_map_free(SpSourceMap *map);
 /* Turns every line of the module, which is a token's position, into a line of a file, and embeds
  * the files. The module must then be written as canonical. */
 void sp_attach_sources(SpModule *module, const SpSourceMap *map);
-/* Removes the instructions of NonSemantic.Shader.DebugInfo.100. False if it has none. */
-bool sp_strip_debug_info(SpModule *module);
-/* The import of that set, or 0. */
-SpId sp_debug_info_set(const SpModule *module);
 
 #endif

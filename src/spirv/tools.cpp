@@ -90,6 +90,8 @@ bool sp_optimise(const SpBuf *input, SpPasses passes, SpBuf *output, SpBuf *reas
         optimiser.RegisterPerformancePasses();
     else if (passes == SP_FOR_SIZE)
         optimiser.RegisterSizePasses();
+    else if (passes == SP_DROP_DEAD_CODE)
+        optimiser.RegisterPass(spvtools::CreateAggressiveDCEPass());
     else if (passes == SP_FOLD)
         add_folding_passes(optimiser.RegisterPass(spvtools::CreateDeadBranchElimPass()));
     else

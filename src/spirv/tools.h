@@ -8,6 +8,7 @@
 
 typedef enum {
     SP_NO_PASSES,      /* not for sp_optimise */
+    SP_DROP_DEAD_CODE, /* what is left keeps its ids */
     SP_FOLD,           /* all that is left to do without calls and variables */
     SP_LEGALISE_QUICK, /* enough for nearly every shader */
     SP_LEGALISE_FULL,  /* spirv-opt --legalize-hlsl, and then the quick list */

@@ -127,9 +127,35 @@ class Spirv(Options):
                 file, line = re.findall(r"OpLine (%\w+) (\d+)", listing[:listing.index(instruction)])[-1]
                 self.assertIn(f'{file} = OpString "{name}"', listing)
                 self.assertIn(text, (self.folder / name).read_text().splitlines()[int(line) - 1])
-        for name in "Dim", "colour", "texel":
-            string = re.search(rf'(%\w+) = OpString "{name}"', listing)[1]
-            self.assertRegex(listing, rf"Debug(Function|LocalVariable) {string} ")
+            for name in "Dim", "colour", "texel":
+                string = re.search(rf'(%\w+) = OpString "{name}"', listing)[1]
+                self.assertRegex(listing, rf"Debug(Function|LocalVariable) {string} ")
+
+    def test_debug_keeps_no_dead_resource_and_gives_each_line_its_call(self):
+        source = """Texture2D Unread, Tested, Paint; SamplerState S;
+            float Fade(float x, int rounds) {
+                for (int i = 0; i < rounds; i++)
+                    x = sin(x);
+                return x; }
+            float4 main(float4 c : TEXCOORD0) : SV_Target {
+                float4 unread = Unread.Sample(S, c.xy), colour = Paint.Sample(S, c.xy);
+                if (Tested.Load(0).x > 0) { float idle = 1; }
+                colour.x = Fade(c.z, c.w);
+                colour.y = Fade(c.x, c.y);
+                return cos(colour); }"""
+        for keys in {}, {"optimize": "speed"}, {"front_end": "native"}, {"front_end": "native", "optimize": "speed"}:
+            plain = self.files(source=source, **keys)[1]
+            self.assertEqual(self.files(source=source, debug=True, **keys)[1][3], plain[3])
+            listing, stacks = self.listing(), []
+            for found in re.finditer(" (Sin|Cos) ", listing):
+                block = listing[:found.start()].rsplit("OpLabel", 1)[1]
+                function, call = re.findall(r"Debug(?:No)?Scope ?(%\w+)? ?(%\w+)?", block)[-1]
+                name = re.search(rf"{function} = .* DebugFunction (%\w+)", listing)[1]
+                stacks.append([re.search(rf'{name} = OpString "(\w+)"', listing)[1]])
+                if found[1] == "Sin":
+                    line = re.search(rf"{call} = .* DebugInlinedAt (%\w+)", listing)[1]
+                    stacks[-1].append(re.search(rf"{line} = OpConstant \S+ (\d+)", listing)[1])
+            self.assertEqual(stacks, [["Fade", "9"], ["Fade", "10"], ["main"]], keys)
 
     def test_matrix_packing_is_the_default_for_unmarked_matrices(self):
         source = """cbuffer C { float2x3 plain; row_major float2x3 rows; column_major float2x3 columns; };

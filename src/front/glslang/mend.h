@@ -18,6 +18,9 @@ void sp_clear_made_up_bindings(SpModule *module, const SpSource *source);
 /* Makes the output at `location` the second source of target 0. */
 void sp_move_second_source(SpModule *module, uint32_t location);
 
+/* For a module with lines. */
+void sp_describe_for_debugger(SpModule *module);
+
 /* These two are for a legal module. */
 
 /* glslang declares a texture twice if it is sampled both with comparison and without. */

@@ -90,6 +90,8 @@ static bool settle_module(const SpHlsl *hlsl, SpRewritten *rewritten, SpTranslat
         sp_demote_kills(module);
     sp_mark_counters(module);
     restore_lines(module, rewritten);
+    if (options->debug && !hlsl->is_for_prover && !*options->front_end)
+        sp_describe_for_debugger(module);
     sp_module_write(module, &translation->module);
     sp_module_free(module);
     return settled;

@@ -6,10 +6,7 @@
  * dead to life. */
 #include "front/native/generator.h"
 
-#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-
-#define DEBUG_OP(name) NonSemanticShaderDebugInfo100Debug##name
-#define DEBUG_NAME(name) NonSemanticShaderDebugInfo100##name
+#include "spirv/debug_set.h"
 
 enum { MAX_SHOWN_COMPONENTS = 256 };
 
@@ -45,12 +42,12 @@ static SpId describe_type(Gen *g, const HlslType *type);
 static SpId describe_scalar(Gen *g, const HlslType *type)
 {
     HlslScalar scalar = type->scalar;
-    uint32_t encoding = scalar == HLSL_BOOL      ? DEBUG_NAME(Boolean)
-                        : hlsl_is_float(scalar)  ? DEBUG_NAME(Float)
-                        : hlsl_is_signed(scalar) ? DEBUG_NAME(Signed)
-                                                 : DEBUG_NAME(Unsigned);
+    uint32_t encoding = scalar == HLSL_BOOL      ? SP_DEBUG_NAME(Boolean)
+                        : hlsl_is_float(scalar)  ? SP_DEBUG_NAME(Float)
+                        : hlsl_is_signed(scalar) ? SP_DEBUG_NAME(Signed)
+                                                 : SP_DEBUG_NAME(Unsigned);
     const SpInst *real = &gen_inst(g, gen_type(g, type))->inst;
-    return global(g, DEBUG_OP(TypeBasic),
+    return global(g, SP_DEBUG_OP(TypeBasic),
                   WORDS(string(g, hlsl_type_name(g->arena, hlsl_scalar(scalar))),
                         gen_uint(g, scalar == HLSL_BOOL ? 32 : real->words[2]),
                         gen_uint(g, encoding), gen_uint(g, 0)));
@@ -60,7 +57,7 @@ static SpId describe_struct(Gen *g, const HlslRecord *record)
 {
     SpId name = string(g, record->name ?: ""), zero = gen_uint(g, 0);
     uint32_t head[] = {name,
-                       gen_uint(g, DEBUG_NAME(Structure)),
+                       gen_uint(g, SP_DEBUG_NAME(Structure)),
                        g->debug.source,
                        gen_uint(g, record->position),
                        zero,
@@ -74,10 +71,10 @@ static SpId describe_struct(Gen *g, const HlslRecord *record)
     SP_EACH (slot, record->slots)
         GEN_PUSH(
             g, operands,
-            global(g, DEBUG_OP(TypeMember),
+            global(g, SP_DEBUG_OP(TypeMember),
                    WORDS(string(g, (*slot)->name), describe_type(g, (*slot)->type), g->debug.source,
                          gen_uint(g, (*slot)->position), zero, zero, zero, zero)));
-    return global(g, DEBUG_OP(TypeComposite), operands.count, operands.items);
+    return global(g, SP_DEBUG_OP(TypeComposite), operands.count, operands.items);
 }
 
 /* A matrix is an array of its rows, as the values have it. */
@@ -90,18 +87,18 @@ static SpId describe_type(Gen *g, const HlslType *type)
     if (type->kind == TYPE_STRUCT)
         id = describe_struct(g, type->record);
     else if (type->kind == TYPE_ARRAY)
-        id = global(g, DEBUG_OP(TypeArray),
+        id = global(g, SP_DEBUG_OP(TypeArray),
                     WORDS(describe_type(g, type->element), gen_uint(g, type->length)));
     else if (gen_has_rows(type))
         id = gen_is_true_matrix(type)
-                 ? global(g, DEBUG_OP(TypeMatrix),
+                 ? global(g, SP_DEBUG_OP(TypeMatrix),
                           WORDS(describe_type(g, gen_row_type(type)), gen_uint(g, type->rows),
                                 gen_number(g, TYPE_BOOL, 1)))
-                 : global(g, DEBUG_OP(TypeArray),
+                 : global(g, SP_DEBUG_OP(TypeArray),
                           WORDS(describe_type(g, gen_row_type(type)), gen_uint(g, type->rows)));
     else if (hlsl_lanes(type) > 1)
         id = global(
-            g, DEBUG_OP(TypeVector),
+            g, SP_DEBUG_OP(TypeVector),
             WORDS(describe_type(g, hlsl_scalar(type->scalar)), gen_uint(g, hlsl_lanes(type))));
     else
         id = describe_scalar(g, type);
@@ -115,11 +112,12 @@ static SpId describe_function(Gen *g, const HlslFunction *function)
     if (!sp_map_get(&g->debug.known, key)) {
         SpId name = string(g, function->name), line = gen_uint(g, function->position),
              zero = gen_uint(g, 0);
-        sp_map_put(&g->debug.known, key,
-                   global(g, DEBUG_OP(Function),
-                          WORDS(name, global(g, DEBUG_OP(TypeFunction), WORDS(zero, gen_void(g))),
-                                g->debug.source, line, zero, g->debug.unit, name,
-                                gen_uint(g, DEBUG_NAME(FlagIsDefinition)), line)));
+        sp_map_put(
+            &g->debug.known, key,
+            global(g, SP_DEBUG_OP(Function),
+                   WORDS(name, global(g, SP_DEBUG_OP(TypeFunction), WORDS(zero, gen_void(g))),
+                         g->debug.source, line, zero, g->debug.unit, name,
+                         gen_uint(g, SP_DEBUG_NAME(FlagIsDefinition)), line)));
     }
     return (SpId)sp_map_get(&g->debug.known, key);
 }
@@ -129,12 +127,12 @@ void gen_debug_begin(Gen *g)
     enum { DWARF_VERSION = 4 };
     if (!g->options->debug || g->is_traced || g->plan->lifted_entry)
         return;
-    g->debug.set = gen_import(g, "NonSemantic.Shader.DebugInfo.100");
-    g->debug.source = global(g, DEBUG_OP(Source), WORDS(string(g, "")));
-    g->debug.unit = global(g, DEBUG_OP(CompilationUnit),
+    g->debug.set = gen_import(g, SP_DEBUG_SET_NAME);
+    g->debug.source = global(g, SP_DEBUG_OP(Source), WORDS(string(g, "")));
+    g->debug.unit = global(g, SP_DEBUG_OP(CompilationUnit),
                            WORDS(gen_uint(g, 1), gen_uint(g, DWARF_VERSION), g->debug.source,
                                  gen_uint(g, SpvSourceLanguageHLSL)));
-    g->debug.no_expression = global(g, DEBUG_OP(Expression), 0, NULL);
+    g->debug.no_expression = global(g, SP_DEBUG_OP(Expression), 0, NULL);
 }
 
 const GenFrame *gen_debug_enter(Gen *g, const HlslFunction *function, const GenFrame *caller)
@@ -145,7 +143,7 @@ const GenFrame *gen_debug_enter(Gen *g, const HlslFunction *function, const GenF
     frame->scope = describe_function(g, function);
     if (caller)
         frame->inlined_at =
-            global(g, DEBUG_OP(InlinedAt), caller->inlined_at ? 3 : 2,
+            global(g, SP_DEBUG_OP(InlinedAt), caller->inlined_at ? 3 : 2,
                    (uint32_t[]){gen_uint(g, g->position), caller->scope, caller->inlined_at});
     return frame;
 }
@@ -185,10 +183,10 @@ static SpId describe_variable(Gen *g, const HlslVariable *variable, SpId scope)
     SpHash key = sp_key((uint64_t)scope << 32 | variable->number, 4);
     if (!sp_map_get(&g->debug.known, key))
         sp_map_put(&g->debug.known, key,
-                   global(g, DEBUG_OP(LocalVariable),
+                   global(g, SP_DEBUG_OP(LocalVariable),
                           WORDS(string(g, variable->name), describe_type(g, variable->type),
                                 g->debug.source, gen_uint(g, variable->position), gen_uint(g, 0),
-                                scope, gen_uint(g, DEBUG_NAME(FlagIsLocal)))));
+                                scope, gen_uint(g, SP_DEBUG_NAME(FlagIsLocal)))));
     return (SpId)sp_map_get(&g->debug.known, key);
 }
 
@@ -209,7 +207,7 @@ void gen_debug_declare(Gen *g, const HlslVariable *variable, const GenPlace *pla
         copy = gen_pointer_to(g, id, type, SpvStorageClassFunction);
         sp_map_put(&g->debug.known, sp_key((uintptr_t)place, 3), (uintptr_t)copy);
     }
-    add_remark(g, make(g, DEBUG_OP(Declare),
+    add_remark(g, make(g, SP_DEBUG_OP(Declare),
                        WORDS(describe_variable(g, variable, g->call.frame->scope), copy->index,
                              g->debug.no_expression)));
     if (value && copy != place)
@@ -218,19 +216,19 @@ void gen_debug_declare(Gen *g, const HlslVariable *variable, const GenPlace *pla
 
 GenInst *gen_debug_scope(Gen *g, const GenFrame *frame)
 {
-    return make(g, DEBUG_OP(Scope), frame->inlined_at ? 2 : 1,
+    return make(g, SP_DEBUG_OP(Scope), frame->inlined_at ? 2 : 1,
                 (uint32_t[]){frame->scope, frame->inlined_at});
 }
 
 GenInst *gen_debug_line(Gen *g, uint32_t position)
 {
     SpId line = gen_uint(g, position), zero = gen_uint(g, 0);
-    return make(g, DEBUG_OP(Line), WORDS(g->debug.source, line, line, zero, zero));
+    return make(g, SP_DEBUG_OP(Line), WORDS(g->debug.source, line, line, zero, zero));
 }
 
 GenInst *gen_debug_definition(Gen *g, const GenEntry *entry)
 {
-    global(g, DEBUG_OP(EntryPoint),
+    global(g, SP_DEBUG_OP(EntryPoint),
            WORDS(entry->frame->scope, g->debug.unit, string(g, "shaderperm"), string(g, "")));
-    return make(g, DEBUG_OP(FunctionDefinition), WORDS(entry->frame->scope, entry->id));
+    return make(g, SP_DEBUG_OP(FunctionDefinition), WORDS(entry->frame->scope, entry->id));
 }
