@@ -11,7 +11,7 @@ type TableIndex = number;
 /** Some permutations of one shader. `condition` is an index into `Model.conditions`. */
 interface Reach { count?: number; condition?: number; example?: Point }
 
-interface Axis { name: string; oneOf: boolean; values: (string | null)[] }
+interface Axis { name: string; oneOf: boolean; values: (string | null)[]; constant?: { id: number; values: number[] } }
 interface Holding { kind: string; text: string }
 interface Placement { slot: number; format: string; channels: number }
 interface Channel { holdings: (Holding & Reach)[]; total: number }

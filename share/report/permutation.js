@@ -44,14 +44,17 @@ function pickedLayout(packed, { shader, point }) {
  * @param {Choice} choice
  */
 function pickedFacts(packed, { shader, point }) {
-  const { results = [], macros } = model.shaders[shader];
+  const { results = [], macros, axes } = model.shaders[shader];
   const claims = [2, 1].flatMap((leaf) => results.filter((result) => findLeaf(packed.tables[result.table], point) === leaf).map(
     (result) => having(el(`span.badge.${leaf === 1 ? "proved" : result.verdict}`, leaf === 1 ? "✓ " : "✗ ", result.name), { title: result.claim })));
   const values = macros.map((index) => {
     const macro = model.macros[index], value = macro.values[findLeaf(packed.tables[macro.table], point) - 1];
     return value && macroChip(macro.name, value.text);
   });
+  const constants = axes.flatMap(({ name, constant }, i) =>
+    constant ? [macroChip(`${name} (id ${constant.id})`, String(constant.values[point[i]]))] : []);
   return el("dl.facts",
+    constants.length > 0 && [el("dt", "Constants"), having(el("dd", constants), { id: "picked-constants" })],
     claims.length > 0 && [el("dt", "Contracts"), having(el("dd", claims), { id: "picked-contracts" })],
     values.length > 0 && [el("dt", "Macros"), having(el("dd", values), { id: "picked-macros" })]);
 }

@@ -43,6 +43,13 @@ void sp_map_put(SpMap *map, SpHash key, uint64_t value)
     *slot = (SpMapSlot){key, value};
 }
 
+bool sp_map_add(SpMap *map, SpHash key)
+{
+    size_t count = map->count;
+    sp_map_put(map, key, 1);
+    return map->count > count;
+}
+
 void sp_map_clear(SpMap *map)
 {
     if (map->count)

@@ -30,6 +30,8 @@ static inline void *sp_map_pointer(const SpMap *map, SpHash key)
 }
 /* Adds or replaces. `value` is not 0. */
 void sp_map_put(SpMap *map, SpHash key, uint64_t value);
+/* For a table that is a set. False if it had the key already. */
+bool sp_map_add(SpMap *map, SpHash key);
 /* Empties the table, and keeps its allocation. */
 void sp_map_clear(SpMap *map);
 void sp_map_free(SpMap *map);

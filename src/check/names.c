@@ -30,9 +30,8 @@ typedef struct {
 
 static void mention(Scopes *scopes, SpAtom function, SpAtom name)
 {
-    if (sp_map_get(&scopes->known, sp_key(function, name)))
+    if (!sp_map_add(&scopes->known, sp_key(function, name)))
         return;
-    sp_map_put(&scopes->known, sp_key(function, name), 1);
     SP_PUSH(scopes->mentions, (Mention){function, name});
 }
 

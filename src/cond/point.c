@@ -200,3 +200,12 @@ void sp_add_axis_numbers(cJSON *object, const SpAxis *axis)
     for (size_t i = 0; i < axis->value_count; i++)
         sp_json_add_integer(list, NULL, numbers[i]);
 }
+
+void sp_add_axis_constant(cJSON *object, const SpAxis *axis, uint32_t id)
+{
+    if (id == SP_NO_CONSTANT)
+        return;
+    cJSON *constant = sp_json_add_object(object, "constant");
+    sp_json_add_count(constant, "id", id);
+    sp_add_axis_numbers(constant, axis);
+}

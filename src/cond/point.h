@@ -30,6 +30,8 @@ bool sp_point_from_defines(const SpAxis *axes, size_t axis_count, const SpDefine
 void sp_axis_numbers(const SpAxis *axis, int32_t *numbers);
 /* Adds those under the key "values". */
 void sp_add_axis_numbers(cJSON *object, const SpAxis *axis);
+/* Adds those and the id under the key "constant", unless the id is SP_NO_CONSTANT. */
+void sp_add_axis_constant(cJSON *object, const SpAxis *axis, uint32_t id);
 
 /* True if the text is one C integer literal, perhaps negative. */
 bool sp_value_as_integer(const char *text, int64_t *value);

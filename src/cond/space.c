@@ -276,9 +276,8 @@ SpSpan sp_node_find_span(const SpSpace *space, SpSet node, uint32_t value)
 
 static void list_nodes(const SpSpace *space, SpSet set, SpMap *seen, SpSets *nodes)
 {
-    if (set <= SP_ALL || sp_map_get(seen, sp_key(set, 0)))
+    if (set <= SP_ALL || !sp_map_add(seen, sp_key(set, 0)))
         return;
-    sp_map_put(seen, sp_key(set, 0), 1);
     uint32_t axis = sp_node_axis(space, set);
     for (SpSpan span = {0}; span.end < space->axes[axis].value_count;) {
         span = sp_node_span(space, set, axis, span.end);

@@ -153,14 +153,17 @@ static SpSet find_failed(SpFamily *family)
                   sp_faults_failed(&family->faults, family->space));
 }
 
-static void add_counts(SpShaderSummary *sum, SpShaderSummary added, int sign)
+static void add_up(SpBuildSummary *summary)
 {
-    sum->permutations += (uint64_t)sign * added.permutations;
-    sum->failed += (uint64_t)sign * added.failed;
-    sum->classes += (size_t)sign * added.classes;
-    sum->modules += (size_t)sign * added.modules;
-    sum->tokens += (size_t)sign * added.tokens;
-    sum->dead_tokens += (size_t)sign * added.dead_tokens;
+    SpShaderSummary *sum = &summary->total;
+    SP_EACH (shader, summary->shaders) {
+        sum->permutations += shader->permutations;
+        sum->failed += shader->failed;
+        sum->classes += shader->classes;
+        sum->modules += shader->modules;
+        sum->tokens += shader->tokens;
+        sum->dead_tokens += shader->dead_tokens;
+    }
 }
 
 /* False if the conditions are too tangled. */
@@ -178,16 +181,13 @@ static bool enter_in_index(const ShaderBuild *shader)
         .dead_tokens = shader->slice->dead_token_count,
     };
     if (shader->listed->targets) {
-        SpShaderSummary first = summary->shaders.items[--summary->shaders.count];
-        add_counts(&summary->total, first, -1);
-        own.classes += first.classes;
+        own.classes += summary->shaders.items[--summary->shaders.count].classes;
         own.failed = sp_index_join(shader->listed, &shader->entry, build->arena);
     } else {
         *shader->listed = shader->entry;
     }
     own.modules = shader->listed->module_count;
     SP_PUSH(summary->shaders, own);
-    add_counts(&summary->total, own, 1);
     return own.failed != UINT64_MAX && !sp_space_overflowed(family->space);
 }
 
@@ -281,6 +281,7 @@ static void compile_shaders(Build *build, SpFamilies *families)
     sp_driver_run(build->driver, families, &plan);
     sp_links_finish(&build->links, &build->faults);
 
+    add_up(build->summary);
     build->summary->jobs = sp_driver_counts(build->driver).jobs;
     build->summary->distinct_sources = sp_driver_counts(build->driver).distinct_sources;
     build->summary->distinct_modules = build->modules.count;

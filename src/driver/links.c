@@ -25,14 +25,6 @@ typedef struct {
     bool another_fits; /* so the two may never be used together */
 } Mismatch;
 
-static bool is_new(SpLinks *links, SpHash key)
-{
-    if (sp_map_get(&links->seen, key))
-        return false;
-    sp_map_put(&links->seen, key, 1);
-    return true;
-}
-
 /* NULL if the shader already has one like it. */
 static const SpLinkEnd *read_end(SpLinks *links, const SpShader *shader, const char *side,
                                  const cJSON *list)
@@ -51,7 +43,7 @@ static const SpLinkEnd *read_end(SpLinks *links, const SpShader *shader, const c
         SP_PUSH(values, value);
     }
     SpLinkEnd *end = NULL;
-    if (values.count && is_new(links, key)) {
+    if (values.count && sp_map_add(&links->seen, key)) {
         bool depends = false;
         SP_EACH (value, values) {
             value->semantic = sp_arena_strdup(links->arena, value->semantic);
@@ -81,7 +73,8 @@ void sp_links_add(SpLinks *links, const SpShader *shader, const SpBuf *reflectio
 {
     const char *text = sp_buf_text(reflection);
     if (!sp_stage_has_varyings(shader->stage) ||
-        !is_new(links, sp_hash_field(sp_key(0, 0), shader->name, text, reflection->size)))
+        !sp_map_add(&links->seen,
+                    sp_hash_field(sp_key(0, 0), shader->name, text, reflection->size)))
         return;
     if (!links->arena)
         links->arena = sp_arena_new();

@@ -146,9 +146,8 @@ static void add_child(const SpExplainer *explainer, const SpToken *token, SpLink
                       Stack *children)
 {
     if (token->kind != SP_TOKEN_NAME || !sp_is_macro_name(&explainer->history, token->text) ||
-        sp_map_get(seen, sp_key(token->text, 0)))
+        !sp_map_add(seen, sp_key(token->text, 0)))
         return;
-    sp_map_put(seen, sp_key(token->text, 0), 1);
     SP_PUSH(*children, (Pending){token->text, .source.link = link});
 }
 

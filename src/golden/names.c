@@ -87,8 +87,7 @@ const char *sp_golden_name(const SpSnapshotShader *shader, const SpChoice *base,
     for (const char *name = plain;; name = add_hash(plain, distinction, arena)) {
         const char *folded = make_lower_case(sp_arena_printf(arena, "%s/%s", folder, name));
         SpHash key = sp_hash_text(folded);
-        if (!sp_map_get(taken, key)) {
-            sp_map_put(taken, key, 1);
+        if (sp_map_add(taken, key)) {
             return sp_arena_printf(arena, "%s/%s", folder, name);
         }
         distinction = sp_hash_field(distinction, "shader", shader->name, strlen(shader->name));

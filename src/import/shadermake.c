@@ -75,9 +75,8 @@ static bool collect_axes(SpDraft *draft, const Group *group, Axes *axes)
         const SpShaderMakeJob *job = group->items[i];
         for (size_t j = 0; j < job->define_count && !problem; j++) {
             const char *macro = job->defines[j].macro;
-            if (sp_map_get(&seen, sp_hash_text(macro)))
+            if (!sp_map_add(&seen, sp_hash_text(macro)))
                 continue;
-            sp_map_put(&seen, sp_hash_text(macro), 1);
             SP_PUSH(*axes, collect_axis(draft, group, macro));
             const char *global = sp_draft_given(draft->options, macro);
             if (axes->count > SP_MAX_AXES || SP_LAST(*axes).value_count > SP_MAX_AXIS_VALUES)

@@ -88,9 +88,8 @@ static unsigned read_line(SpComments *comments, const char *line, SpPlace place)
 
 void sp_comments_read(SpComments *comments, const char *path)
 {
-    if (sp_map_get(&comments->files_read, line_key(path, 0)))
+    if (!sp_map_add(&comments->files_read, line_key(path, 0)))
         return;
-    sp_map_put(&comments->files_read, line_key(path, 0), 1);
     SpBuf text = {0};
     sp_read_text(path, LARGEST_SOURCE, &text);
     unsigned rules = 0;

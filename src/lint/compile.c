@@ -22,9 +22,8 @@ static void list_goals(SpFamily *family, SpSet within, Goals *goals)
     SpMap seen = {0};
     SP_PUSH(*goals, (Goal){within, UINT64_MAX, 0});
     SP_EACH (token, family->tokens) {
-        if (sp_map_get(&seen, sp_key(token->when, 0)))
+        if (!sp_map_add(&seen, sp_key(token->when, 0)))
             continue;
-        sp_map_put(&seen, sp_key(token->when, 0), 1);
         SpSet set = sp_and(family->space, token->when, within);
         if (set)
             SP_PUSH(*goals, (Goal){set, sp_set_count(family->space, set), goals->count});

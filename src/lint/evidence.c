@@ -5,18 +5,16 @@
 
 static void note_defined(SpEvidence *evidence, const SpAtoms *atoms, SpAtom name)
 {
-    if (sp_map_get(&evidence->defined, sp_key(name, 0)))
+    if (!sp_map_add(&evidence->defined, sp_key(name, 0)))
         return;
-    sp_map_put(&evidence->defined, sp_key(name, 0), 1);
     SP_PUSH(evidence->names.names, sp_atom_text(atoms, name));
 }
 
 static void note_line(SpEvidence *evidence, const SpAtoms *atoms, const SpWrittenLine *line)
 {
     if (!line->operand_count || !*line->directive ||
-        sp_map_get(&evidence->lines_seen, sp_line_key(line->head)))
+        !sp_map_add(&evidence->lines_seen, sp_line_key(line->head)))
         return;
-    sp_map_put(&evidence->lines_seen, sp_line_key(line->head), 1);
     if (strcmp(line->directive, "define") == 0)
         note_defined(evidence, atoms, line->operands->text);
     if (!sp_starts_with(line->directive, "if") && !sp_starts_with(line->directive, "elif"))

@@ -118,9 +118,8 @@ static Entries gather(SpPlanner *planner, const SpShader *start, Topic topic)
         const SpShader *shader = found.items[next]->shader;
         for (size_t i = 0; i <= shader->pipelines.count; i++) {
             const SpPipeline *group = i ? shader->pipelines.items[i - 1] : shader->siblings;
-            if (sp_map_get(&groups, sp_key((uintptr_t)group, 0)))
+            if (!sp_map_add(&groups, sp_key((uintptr_t)group, 0)))
                 continue;
-            sp_map_put(&groups, sp_key((uintptr_t)group, 0), 1);
             SP_EACH (other, group->shaders)
                 admit(planner, *other, topic, &found);
         }

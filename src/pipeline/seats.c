@@ -46,9 +46,8 @@ static void search_modules(Search *search, const SpMember *member)
 static void search_group(Search *search, const SpPipeline *group, SpStage stage)
 {
     SpCircle *circle = search->circle;
-    if (sp_map_get(&search->groups, sp_key((uintptr_t)group, stage)))
+    if (!sp_map_add(&search->groups, sp_key((uintptr_t)group, stage)))
         return;
-    sp_map_put(&search->groups, sp_key((uintptr_t)group, stage), 1);
     SP_EACH (shader, group->shaders) {
         SpMember *member =
             sp_map_pointer(&circle->member_by_shader, sp_key((uintptr_t)(*shader)->name, 0));

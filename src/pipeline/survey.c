@@ -28,13 +28,6 @@ static uint32_t part_of(Surveyor *s, SpSet when)
     return (uint32_t)sp_map_get(&s->part_by_set, sp_key(when, 0)) - 1;
 }
 
-static bool is_new(Surveyor *s, SpHash key)
-{
-    bool is_seen = sp_map_get(&s->seen, key);
-    sp_map_put(&s->seen, key, 1);
-    return !is_seen;
-}
-
 static SpHash hash_members(Surveyor *s, const HlslType *type)
 {
     const char *name = hlsl_type_name(s->typed->program->arena, type);
@@ -95,7 +88,7 @@ static SpSurveyedResource describe(Surveyor *s, const SpDeclared *declared)
 static void add_counter(Surveyor *s, size_t buffer)
 {
     SpSurveyedResource counter = s->survey->resources.items[buffer];
-    if (counter.resource.kind != SP_STORAGE_BUFFER || !is_new(s, sp_key(buffer, 2)))
+    if (counter.resource.kind != SP_STORAGE_BUFFER || !sp_map_add(&s->seen, sp_key(buffer, 2)))
         return;
     counter.block = counter.resource.name =
         sp_arena_printf(s->arena, "%s@count", counter.resource.name);
@@ -117,7 +110,8 @@ static void add_heaps(Surveyor *s)
 static void add_slot(Surveyor *s, SpRow row, size_t resource, const SpSurveyedResource *sampler)
 {
     SpSurveyedSlot slot = {row, &s->survey->resources.items[resource], sampler};
-    if (is_new(s, sp_key(sp_surveyed_slot_key(&slot), 3 + (uint64_t)slot.resource->part * 4)))
+    if (sp_map_add(&s->seen,
+                   sp_key(sp_surveyed_slot_key(&slot), 3 + (uint64_t)slot.resource->part * 4)))
         SP_ARENA_PUSH(s->arena, s->survey->slots, slot);
 }
 

@@ -60,8 +60,7 @@ static void tie_sets(Reader *reader)
     SpMap seen = {0};
     SpSet last = SP_ALL;
     SP_EACH (token, reader->family->tokens) {
-        if (token->when != last && !sp_map_get(&seen, sp_key(token->when, 0))) {
-            sp_map_put(&seen, sp_key(token->when, 0), 1);
+        if (token->when != last && sp_map_add(&seen, sp_key(token->when, 0))) {
             sp_axis_ties_add_set(reader->ties, reader->family->space, token->when);
         }
         last = token->when;

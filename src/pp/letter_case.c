@@ -18,9 +18,8 @@ static SpHash key_of(SpArena *arena, const char *folder, const char *name)
 
 static void list_once(SpFolderListings *listings, const char *folder)
 {
-    if (sp_map_get(&listings->listed, sp_hash_text(folder)))
+    if (!sp_map_add(&listings->listed, sp_hash_text(folder)))
         return;
-    sp_map_put(&listings->listed, sp_hash_text(folder), 1);
     size_t first = listings->names.count;
     sp_list_folder(folder, listings->arena, &listings->names);
     for (size_t i = first; i < listings->names.count; i++) {

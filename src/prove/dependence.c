@@ -131,9 +131,8 @@ static void add_marks(const Terms *terms, Term lane, Role role, Parts *parts)
     while (left.count) {
         Term term = left.items[--left.count];
         const Node *node = sp_node(terms, term);
-        if (sp_map_get(&seen, sp_key(term, 0)))
+        if (!sp_map_add(&seen, sp_key(term, 0)))
             continue;
-        sp_map_put(&seen, sp_key(term, 0), 1);
         bool is_looped = node->kind == TERM_OPAQUE && node->op == SpvOpPhi;
         if (node->kind == TERM_MARK || is_looped)
             sp_map_put(&parts->terms, sp_key(term, 0), is_looped ? ROLE_PERHAPS : role);

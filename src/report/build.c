@@ -1,4 +1,5 @@
 /* Compiles as `build` does, and describes each shader, its faults and the largest modules. */
+#include "cond/point.h"
 #include "report/state.h"
 
 enum { LARGEST_LISTED = 12 };
@@ -60,7 +61,7 @@ static void tell_faults(SpReport *report, SpFamily *family)
     sp_diags_free(&found);
 }
 
-static void add_axes(const SpShader *shader, cJSON *axes)
+static void add_axes(const SpShader *shader, const uint32_t *constant_ids, cJSON *axes)
 {
     for (const SpAxis *axis = shader->axes; axis < shader->axes + shader->axis_count; axis++) {
         cJSON *entry = sp_json_add_object(axes, NULL);
@@ -70,6 +71,8 @@ static void add_axes(const SpShader *shader, cJSON *axes)
         for (size_t i = 0; i < axis->value_count; i++)
             sp_json_add_string(values, NULL,
                                axis->one_of ? axis->values[i].macro : axis->values[i].text);
+        if (constant_ids)
+            sp_add_axis_constant(entry, axis, constant_ids[axis - shader->axes]);
     }
 }
 
@@ -82,7 +85,7 @@ static void describe_entry(SpReport *report, const SpReportedShader *reported)
     sp_json_add_string(json, "stage", sp_stage_names[shader->stage]);
     sp_json_add_string(json, "entry", shader->entry);
     sp_report_add_place(report->sources, json, shader->place);
-    add_axes(shader, sp_report_array(json, "axes"));
+    add_axes(shader, reported->slice->constant_ids, sp_report_array(json, "axes"));
     cJSON *targets = sp_report_array(json, "targets");
     for (SpTarget target = 0; target < SP_MODULE_TARGET_COUNT; target++)
         if (reported->targets >> target & 1)

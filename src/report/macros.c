@@ -58,8 +58,7 @@ static void find_candidates(const SpFamily *family, SpStrings *names)
                 event->definition->function_like)
                 continue;
             const SpAtomEntry *name = &family->atoms->entries.items[event->token.text];
-            if (sp_map_get(ranks[rank], name->hash) && !sp_map_get(&listed, name->hash)) {
-                sp_map_put(&listed, name->hash, 1);
+            if (sp_map_get(ranks[rank], name->hash) && sp_map_add(&listed, name->hash)) {
                 SP_PUSH(*names, name->text);
             }
         }

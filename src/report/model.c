@@ -155,9 +155,8 @@ cJSON *sp_report_tell(SpReport *report, const char *kind, const SpDiag *diag)
 {
     /* Build, check and lint each find the faults of preprocessing. */
     SpHash key = identify(diag);
-    if (sp_map_get(&report->told, key))
+    if (!sp_map_add(&report->told, key))
         return NULL;
-    sp_map_put(&report->told, key, 1);
     sp_diag_copy(report->diags, diag);
     bool is_warning = diag->severity == SP_WARNING;
     /* A warning about the machine, such as a full cache, says nothing of the shaders. */

@@ -48,9 +48,8 @@ static const char *show_path(const SpReportSources *sources, const char *path)
 static void note_folder(SpReportSources *sources, const char *folder)
 {
     SpHash key = sp_hash_text(folder);
-    if (strcmp(folder, ".") == 0 || sp_map_get(&sources->known_folders, key))
+    if (strcmp(folder, ".") == 0 || !sp_map_add(&sources->known_folders, key))
         return;
-    sp_map_put(&sources->known_folders, key, 1);
     const char *shown = show_path(sources, folder);
     SP_PUSH(sources->folders,
             (Folder){sp_arena_printf(sources->arena, "%s/", folder),

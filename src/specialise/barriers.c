@@ -17,9 +17,8 @@ typedef struct {
 static void add(Finder *finder, SpSet one, SpSet other, uint32_t position, const char *format,
                 const char *name)
 {
-    if (!one || !other || sp_map_get(&finder->seen, sp_key(one, other)))
+    if (!one || !other || !sp_map_add(&finder->seen, sp_key(one, other)))
         return;
-    sp_map_put(&finder->seen, sp_key(one, other), 1);
     const char *hole = strstr(format, "%s");
     SP_ARENA_PUSH(finder->arena, finder->barriers,
                   (SpBarrier){one, other, position,
@@ -42,9 +41,8 @@ static void add_members(Finder *finder, const HlslType *type, SpSet set, const c
     while (type->element)
         type = type->element;
     SpHash key = sp_hash_field(sp_key((uintptr_t)type, set), "members", "", 0);
-    if (type->kind != TYPE_STRUCT || !set || sp_map_get(&finder->seen, key))
+    if (type->kind != TYPE_STRUCT || !set || !sp_map_add(&finder->seen, key))
         return;
-    sp_map_put(&finder->seen, key, 1);
     SP_EACH (field, type->record->fields) {
         SpSet having = add_presence(finder, *field, set, format);
         /* A struct is one type in a module, so its members matter wherever it is declared. */

@@ -114,9 +114,8 @@ static void divide_by_other_axes(Divider *divider, const SpTokens *tokens, size_
 {
     SpMap seen = {0};
     SP_EACH (token, *tokens) {
-        if (sp_map_get(&seen, sp_key(token->when, 0)))
+        if (!sp_map_add(&seen, sp_key(token->when, 0)))
             continue;
-        sp_map_put(&seen, sp_key(token->when, 0), 1);
         for (size_t i = first; i < divider->modules.count && can_go_on(divider);) {
             SpSet part = find_undecided(divider, divider->modules.items[i], token->when);
             if (part)

@@ -20,11 +20,7 @@ static void add_axis(cJSON *axes, const SpAxis *axis, uint32_t constant_id)
     for (size_t i = 0; i < axis->value_count; i++)
         sp_json_add_string(values, NULL,
                            axis->one_of ? axis->values[i].macro : axis->values[i].text);
-    if (constant_id == SP_NO_CONSTANT)
-        return;
-    cJSON *constant = sp_json_add_object(object, "constant");
-    sp_json_add_count(constant, "id", constant_id);
-    sp_add_axis_numbers(constant, axis);
+    sp_add_axis_constant(object, axis, constant_id);
 }
 
 static void add_module(cJSON *modules, const SpModuleFiles *module, const SpIndexShader *shader)

@@ -7,6 +7,7 @@
 
 #include <spirv_cross/spirv_cross_c.h>
 
+#define SP_UNSIZED_ARRAY "'%s' is an array without a size"
 #define SP_NEWER_MODULE "its SPIR-V is newer than SPIRV-Cross"
 
 struct SpCross {

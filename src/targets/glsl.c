@@ -244,6 +244,8 @@ static const char *find_missing_feature(const SpCross *cross)
         return "wave intrinsics need a \"glsl_version\" of 430 or 310es";
     SP_EACH (resource, cross->resources) {
         SpRow row = find_row(resource->kind, WITH_BLOCKS);
+        if (!resource->count)
+            return sp_arena_printf(cross->module->arena, SP_UNSIZED_ARRAY, resource->name);
         if (row == SP_GL_STORAGE_BLOCK && !is_at_least(options, 430, 310))
             return "structured buffers need a \"glsl_version\" of 430 or 310es";
         if (row == SP_GL_IMAGE_UNIT && !is_at_least(options, 420, 310))

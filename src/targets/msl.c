@@ -214,8 +214,7 @@ static const char *find_missing_feature(const SpCross *cross)
         return "SPIRV-Cross cannot write this stage for Metal";
     SP_EACH (resource, cross->resources) {
         if (!resource->count)
-            return sp_arena_printf(cross->module->arena, "'%s' is an array without a size",
-                                   resource->name);
+            return sp_arena_printf(cross->module->arena, SP_UNSIZED_ARRAY, resource->name);
     }
     return NULL;
 }

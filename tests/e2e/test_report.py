@@ -254,6 +254,13 @@ class Large(Page):
         self.pick(*(int(i in (37, 41)) for i in range(44)))
         self.assertIn("vec4(37.0)", self.browser.text("#picked-code"))
 
+    def test_a_lifted_module_comes_with_the_constants_to_set(self):
+        source = "float4 main() : SV_Target {\n#ifdef WET\nreturn TAPS;\n#endif\nreturn 0; }"
+        self.family(source, {"TAPS": [2, -8], "look": {"one_of": [None, "DRY", "WET"]}}, {"front_end": "native", "specialize": "all"})
+        self.show("m.json", "--no-pictures")
+        self.pick(1, 2)
+        self.assertEqual(self.browser.texts("#picked-constants .chip"), ["TAPS (id 100) = -8", "look (id 101) = 2"])
+
     def test_a_shipped_family(self):
         manifest, point = ROOT / "permutations" / "urp.json", {"_SPECULAR_SETUP": 1, "_GBUFFER_NORMALS_OCT": 1}
         self.show(manifest, "--shader=Lit", "--pictures=1")

@@ -106,10 +106,7 @@ static HlslLayout measure(Mender *mender, const HlslType *type, const HlslVariab
 
 static bool is_first_visit(Mender *mender, const HlslType *type, HlslRule rule)
 {
-    SpHash key = sp_key((uintptr_t)type, rule);
-    bool is_first = !sp_map_get(&mender->finished, key);
-    sp_map_put(&mender->finished, key, 1);
-    return is_first;
+    return sp_map_add(&mender->finished, sp_key((uintptr_t)type, rule));
 }
 
 static void lay_out_struct(Mender *mender, SpId id, const HlslType *type, const uint64_t *offsets);

@@ -16,9 +16,8 @@ static void add(const Scan *scan, const HlslVariable *variable)
                       variable->storage != STORAGE_THIS))
         return;
     SpHash key = sp_key((uintptr_t)scan->summary, (uintptr_t)variable);
-    if (sp_map_get(&g->summaries, key))
+    if (!sp_map_add(&g->summaries, key))
         return;
-    sp_map_put(&g->summaries, key, 1);
     gen_spend(g, 1);
     GEN_PUSH(g, scan->summary->written, variable);
 }

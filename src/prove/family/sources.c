@@ -66,9 +66,8 @@ void sp_local_source(FamilySource *source, const Terms *terms, const TermList *l
     while (left.count) {
         Term term = left.items[--left.count];
         const Node *node = sp_node(terms, term);
-        if (sp_map_get(&seen, sp_key(term, 0)))
+        if (!sp_map_add(&seen, sp_key(term, 0)))
             continue;
-        sp_map_put(&seen, sp_key(term, 0), 1);
         bool is_looped = node->kind == TERM_OPAQUE && node->op == SpvOpPhi;
         bool is_mark = node->kind == TERM_MARK;
         if (is_mark && !is_wide)

@@ -162,7 +162,7 @@ static void check_thread_counts(Text *text, int open)
         const HlslSpan *span = sp_span_of(text, at, at + 1);
         if (span && is_specialised(span->expr, NULL))
             refuse(text, span->first, "a specialisation constant in [numthreads]",
-                   "make it an axis, or try \"front_end\": \"native\"");
+                   "make it an axis");
     }
 }
 

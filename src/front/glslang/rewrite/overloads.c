@@ -244,8 +244,7 @@ void sp_split_overloads(Text *text)
             continue;
         const char *name = word(text, function->name);
         if (sp_last_declaration(text, name)->earlier != NONE &&
-            !sp_map_get(&seen, sp_hash_text(name))) {
-            sp_map_put(&seen, sp_hash_text(name), 1);
+            sp_map_add(&seen, sp_hash_text(name))) {
             SP_PUSH(overloaded, name);
         }
     }

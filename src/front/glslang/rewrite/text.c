@@ -183,9 +183,8 @@ void sp_provide(Text *text, int like, const char *format, ...)
     char *function = sp_arena_vprintf(text->arena, format, arguments);
     va_end(arguments);
     SpHash key = sp_hash_text(function);
-    if (sp_map_get(&text->provided, key))
+    if (!sp_map_add(&text->provided, key))
         return;
-    sp_map_put(&text->provided, key, 1);
     insert_words(text, 0, like, function);
 }
 
