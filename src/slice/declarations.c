@@ -2,6 +2,7 @@
  * scanner for each set of permutations that agree on its state, and they merge when they meet. */
 #include "slice/declarations.h"
 
+#include "base/map.h"
 #include "hlsl/types.h"
 #include "slice/grammar.h"
 
@@ -45,6 +46,7 @@ typedef struct {
     AtomFacts *facts; /* by atom, for those of tokens */
     SpSet after_dot;
     Scanners scanners, next;
+    SpMap next_by_state; /* 1 + an index */
     SP_VEC(Scope) scopes;
 } Scan;
 
@@ -66,14 +68,6 @@ static uint32_t merge(SpOutline *outline, uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-static bool are_scopes_alike(const Scan *scan, uint32_t a, uint32_t b)
-{
-    for (const Scope *all = scan->scopes.items; a != b; a = all[a].outer, b = all[b].outer)
-        if (!a || !b || memcmp(&all[a].resumed, &all[b].resumed, sizeof all->resumed) != 0)
-            return false;
-    return true;
-}
-
 static void merge_scanners(Scan *scan, Scanner *kept, const Scanner *added)
 {
     kept->when = sp_or(scan->space, kept->when, added->when);
@@ -83,18 +77,27 @@ static void merge_scanners(Scan *scan, Scanner *kept, const Scanner *added)
         merge(scan->outline, all[a].declaration, all[b].declaration);
 }
 
+/* With the states that its open scopes will resume. */
+static SpHash hash_state(const Scan *scan, uint32_t scope, const SpScanState *state)
+{
+    SpHash hash = sp_hash(state, sizeof *state);
+    for (const Scope *all = scan->scopes.items; scope; scope = all[scope].outer)
+        hash = sp_hash_field(hash, "in", &all[scope].resumed, sizeof all->resumed);
+    return hash;
+}
+
 static void add_scanner(Scan *scan, const Scanner *added)
 {
     if (!added->when)
         return;
-    SP_EACH (scanner, scan->next) {
-        if (memcmp(&scanner->state, &added->state, sizeof added->state) == 0 &&
-            are_scopes_alike(scan, scanner->scope, added->scope)) {
-            merge_scanners(scan, scanner, added);
-            return;
-        }
+    SpHash key = hash_state(scan, added->scope, &added->state);
+    uint64_t known = sp_map_get(&scan->next_by_state, key);
+    if (known) {
+        merge_scanners(scan, &scan->next.items[known - 1], added);
+        return;
     }
     SP_PUSH(scan->next, *added);
+    sp_map_put(&scan->next_by_state, key, scan->next.count);
 }
 
 static SpWordKind word_of(Scan *scan, const SpToken *token)
@@ -313,6 +316,7 @@ static void scan_token(Scan *scan, uint32_t index)
         }
     }
     scan->next.count = 0;
+    sp_map_clear(&scan->next_by_state);
     SP_EACH (scanner, scan->scanners) {
         Scanner moving = *scanner, staying = *scanner;
         moving.when = sp_and(scan->space, scanner->when, scan->outline->when[index]);
@@ -392,6 +396,7 @@ void sp_outline_scan(SpOutline *outline, SpFamily *family, SpSet within)
     if (!sp_space_overflowed(family->space))
         settle_groups(outline);
     free(scan.facts);
+    sp_map_free(&scan.next_by_state);
     SP_VEC_FREE(scan.scopes);
     SP_VEC_FREE(scan.scanners);
     SP_VEC_FREE(scan.next);
