@@ -165,6 +165,8 @@ static void attach_sources(const Run *run, SpModule *module)
 static bool finish_module(Run *run, SpModule *module, bool is_changed)
 {
     const SpCompileOptions *options = &run->job->options;
+    if (run->plan.count && !module->is_newer)
+        is_changed |= sp_widen_inputs(module, &run->plan);
     if (options->debug && !module->is_newer)
         attach_sources(run, module);
     if (options->invariant_position)

@@ -240,6 +240,65 @@ static void plan_interpolation(SpPlanner *planner, Entry *entry)
     SP_VEC_FREE(readers);
 }
 
+/* In a pipeline that the manifest lists, only the stage just before. */
+static bool may_feed(const SpShader *writer, const SpShader *reader)
+{
+    if (reader->vertex || (writer->stage == SP_STAGE_HULL) != (reader->stage == SP_STAGE_DOMAIN))
+        return writer == reader->vertex;
+    SP_EACH (pipeline, reader->pipelines) {
+        bool is_member = false, is_hidden = false;
+        SP_EACH (other, (*pipeline)->shaders) {
+            is_member |= *other == writer;
+            is_hidden |= sp_stage_precedes(writer->stage, (*other)->stage) &&
+                         sp_stage_precedes((*other)->stage, reader->stage);
+        }
+        if (is_member && !(is_hidden && (*pipeline)->name))
+            return true;
+    }
+    return false;
+}
+
+/* 0 unless all that write the value give it one width. */
+static uint32_t find_written_width(const Entries *writers, const SpSurveyedValue *read)
+{
+    uint32_t widths = 0;
+    SP_EACH (writer, *writers)
+        SP_EACH (written, (*writer)->survey->values)
+            if (written->is_output && written->is_patch_constant == read->is_patch_constant &&
+                written->semantic.index == read->semantic.index &&
+                !strcmp(written->semantic.name, read->semantic.name))
+                widths |= 1U << written->width;
+    return __builtin_popcount(widths) == 1 ? (uint32_t)__builtin_ctz(widths) : 0;
+}
+
+/* Direct3D lets a stage read fewer components than it is given, and the other APIs do not. */
+static void plan_widths(SpPlanner *planner, Entry *entry)
+{
+    Entries earlier = list_partners(planner, entry->shader, SP_STAGE_COUNT), fitting = {0};
+    size_t kept = 0;
+    SP_EACH (other, earlier) {
+        if (!may_feed((*other)->shader, entry->shader))
+            continue;
+        earlier.items[kept++] = *other;
+        if (feeds(survey_of(planner, *other), survey_of(planner, entry)))
+            SP_PUSH(fitting, *other);
+    }
+    earlier.count = kept;
+    for (size_t i = 0; kept && i < entry->survey->values.count; i++) {
+        const SpSurveyedValue *read = &entry->survey->values.items[i];
+        uint32_t width = read->is_output || !read->width
+                             ? 0
+                             : find_written_width(fitting.count ? &fitting : &earlier, read);
+        if (width > read->width)
+            SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_INPUT_WIDTH, width,
+                                               .key = sp_plan_location_key(
+                                                   read->semantic.name, read->semantic.index,
+                                                   read->is_patch_constant)});
+    }
+    SP_VEC_FREE(earlier);
+    SP_VEC_FREE(fitting);
+}
+
 static void plan_shader(SpPlanner *planner, Entry *entry);
 
 static void plan_linking(SpPlanner *planner, Entry *entry)
@@ -273,6 +332,7 @@ static void plan_shader(SpPlanner *planner, Entry *entry)
     if (!planner->family->shader->is_for_direct3d) {
         plan_circle(planner, entry, LOCATIONS);
         plan_interpolation(planner, entry);
+        plan_widths(planner, entry);
         if (entry->shader->stage == SP_STAGE_HULL || entry->shader->stage == SP_STAGE_DOMAIN)
             SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_PATCH_SIZE,
                                                .number = survey_of(planner, entry)->patch_size});

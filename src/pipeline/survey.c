@@ -182,6 +182,7 @@ static void add_value(Surveyor *s, const HlslPort *port)
     SP_ARENA_PUSH(s->arena, s->survey->values,
                   (SpSurveyedValue){{sp_arena_strdup(s->arena, name), port->semantic.index},
                                     port->size,
+                                    type->kind <= TYPE_VECTOR ? hlsl_lanes(type) : 0,
                                     can_share ? hlsl_lanes(type) : 4,
                                     port->qualifiers & QUALIFIER_FLAT ? SpvDecorationFlat
                                     : port->qualifiers & QUALIFIER_NOPERSPECTIVE

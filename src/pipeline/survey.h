@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     SpSemantic semantic;
     uint32_t size;
+    uint32_t width;              /* of a scalar or a vector; or else 0 */
     uint32_t components;         /* if it can share a location, or else 4 */
     SpvDecoration interpolation; /* flat, no perspective, or 0 */
     uint32_t manner;             /* values that share one must have the same */

@@ -232,3 +232,18 @@ void sp_make_position_invariant(SpModule *module)
             sp_add_flag(module, inst->result, SpvDecorationInvariant);
     }
 }
+
+const SpPlanEntry *sp_plan_for_varying(const SpModule *module, const SpPlan *plan,
+                                       SpPlanTopic topic, SpId variable)
+{
+    const char *written =
+        (const char *)sp_decoration(module, variable, SP_WHOLE, SpvDecorationUserSemantic);
+    if (!written)
+        return NULL;
+    SpSemantic semantic =
+        sp_parse_semantic(module->arena, written + (*written == *SP_DISPLACED_MARK));
+    return sp_plan_find(
+        plan, topic,
+        sp_plan_location_key(semantic.name, semantic.index,
+                             sp_decoration(module, variable, SP_WHOLE, SpvDecorationPatch)));
+}

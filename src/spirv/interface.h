@@ -38,6 +38,12 @@ enum { SP_MAX_RENDER_TARGETS = 8 };
 /* The type of an input or output, without the array that some stages have for their vertices. */
 SpInst *sp_type_of_one_vertex(const SpModule *module, const SpInst *variable);
 uint32_t sp_count_locations(const SpModule *module, SpInst *type);
+/* The plan's entry on that topic for an input or output that has its semantic, or NULL. */
+const SpPlanEntry *sp_plan_for_varying(const SpModule *module, const SpPlan *plan,
+                                       SpPlanTopic topic, SpId variable);
+/* Gives inputs the widths of the plan, and cuts what is read from them back. The module must then
+ * be written as canonical. False if it stays as it was. */
+bool sp_widen_inputs(SpModule *module, const SpPlan *plan);
 /* For messages: "input 'uv'", or "the return value" for an empty name. */
 const char *sp_varying_label(const SpInterface *interface, const char *name);
 

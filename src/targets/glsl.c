@@ -122,9 +122,16 @@ static void name_varyings_by_location(const Writer *writer)
     }
 }
 
-/* SPIRV-Cross asks for it only in some stages. */
-static void require_layer_extension(const Writer *writer)
+/* SPIRV-Cross asks for these only in some stages, or not for GLSL ES. */
+static void require_extensions(const Writer *writer)
 {
+    const SpCompileOptions *options = writer->cross->options;
+    if (is_es(options) && !is_at_least(options, 0, 320) && writer->cross->stage == SP_STAGE_PIXEL &&
+        sp_has_capability(writer->module, SpvCapabilityGeometry))
+        spvc_compiler_require_extension(writer->compiler, "GL_EXT_geometry_shader");
+    if (is_es(options) && (sp_has_capability(writer->module, SpvCapabilityClipDistance) ||
+                           sp_has_capability(writer->module, SpvCapabilityCullDistance)))
+        spvc_compiler_require_extension(writer->compiler, "GL_EXT_clip_cull_distance");
     SP_EACH_GLOBAL(inst, writer->module)
     {
         if (inst->op == SpvOpCapability &&
@@ -167,7 +174,7 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
     sp_name_glsl_blocks(writer->cross, &writer->resources, writer->compiler);
     sp_match_glsl_qualifiers(writer->cross, writer->module, writer->compiler);
     sp_set_glsl_tessellation(writer->cross, writer->compiler);
-    require_layer_extension(writer);
+    require_extensions(writer);
     sp_require_wave_extensions(writer->cross->module, writer->compiler);
     if (!is_at_least(writer->cross->options, 0, 310))
         name_varyings_by_location(writer);

@@ -3,13 +3,30 @@
 #include <glslang/Public/ShaderLang.h>
 
 #include <cstring>
+#include <string>
 
 extern "C" {
 #include "targets/glsl_check.h"
 }
 
-bool sp_glsl_compiles(const char *text, SpvExecutionModel model, SpBuf *reason)
+// It lacks GLSL ES's extension for these, so it is shown them as ordinary inputs and outputs.
+static std::string without_distances(std::string text)
 {
+    static const char extension[] = "#extension GL_EXT_clip_cull_distance";
+    const size_t line = text.find(extension);
+    if (line == std::string::npos)
+        return text;
+    text.replace(line, 1, "//");
+    for (const char *name : {"gl_ClipDistance", "gl_CullDistance"})
+        for (size_t at; (at = text.find(name)) != std::string::npos;)
+            text[at] = 'x';
+    return text;
+}
+
+bool sp_glsl_compiles(const char *written, SpvExecutionModel model, SpBuf *reason)
+{
+    const std::string shown = without_distances(written);
+    const char *text = shown.c_str();
     static const EShLanguage languages[] = {EShLangVertex,         EShLangTessControl,
                                             EShLangTessEvaluation, EShLangGeometry,
                                             EShLangFragment,       EShLangCompute};

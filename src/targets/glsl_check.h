@@ -8,6 +8,6 @@
 #include <stdbool.h>
 
 /* Appends the first error, if there is one. `model` is one of our six stages. */
-bool sp_glsl_compiles(const char *text, SpvExecutionModel model, SpBuf *reason);
+bool sp_glsl_compiles(const char *written, SpvExecutionModel model, SpBuf *reason);
 
 #endif

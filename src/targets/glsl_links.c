@@ -51,13 +51,8 @@ void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc
             !sp_decoration(module, id, SP_WHOLE, SpvDecorationLocation) ||
             sp_decoration(module, id, SP_WHOLE, SpvDecorationPatch))
             continue;
-        const char *written =
-            (const char *)sp_decoration(module, id, SP_WHOLE, SpvDecorationUserSemantic);
-        SpSemantic semantic = sp_parse_semantic(
-            module->arena, written ? written + (*written == *SP_DISPLACED_MARK) : "");
         const SpPlanEntry *entry =
-            sp_plan_find(cross->plan, SP_PLAN_INTERPOLATION,
-                         sp_plan_location_key(semantic.name, semantic.index, false));
+            sp_plan_for_varying(module, cross->plan, SP_PLAN_INTERPOLATION, id);
         SpvDecoration wanted = holds_integers(module, inst) ? SpvDecorationFlat
                                : entry                      ? (SpvDecoration)entry->number
                                                             : SpvDecorationMax;

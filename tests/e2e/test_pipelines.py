@@ -253,6 +253,10 @@ class OpenGl(Pipelines):
             float4 PS(uint n : COUNT, nointerpolation float f : TEXCOORD1) : SV_Target { return n * f; }""",
                    [14] * 4, GLSL_VERSIONS + ["410"], locations={"COUNT": 2})
 
+    def test_clip_distances_reach_every_version(self):
+        self.check("""float4 VS(uint id : SV_VertexID, out float2 d : SV_ClipDistance0) : SV_Position { d = float2(4, 1); return Corner(id); }
+            float4 PS(float2 d : SV_ClipDistance0) : SV_Target { return d.x + d.y; }""", [5] * 4)
+
     def test_each_matrix_of_a_struct_keeps_its_order(self):
         source = """struct T { row_major float3x4 r; float4x4 c; float2x4 many[2]; };
             cbuffer B : register(b0) { T t; row_major float4x4 direct; };
@@ -391,6 +395,58 @@ class Tessellation(Pipelines):
         self.assertIn("OpenGL tessellates as the domain shader says", self.build(source, TESSELLATED, keys={"HS": axes}))
         repeated = source.replace('[domain("tri")] D', '[domain("tri")] [outputtopology(ORDER)] D')
         self.assertNotIn("warning", self.build(repeated, TESSELLATED, keys={"HS": axes, "DS": axes}))
+
+
+class Widths(Pipelines):
+    """Direct3D lets a stage read fewer components than the one before it writes."""
+
+    SOURCE = """float4 VS(uint id : SV_VertexID, out float4 c : TEXCOORD0, out uint3 n : TEXCOORD1) : SV_Position
+            { c = float4(1, 2, 3, 4); n = uint3(5, 6, 7); return Corner(id); }
+        float4 PS(float3 c : TEXCOORD0, uint n : TEXCOORD1) : SV_Target { return float4(c.zy, c[n - 5], n); }"""
+
+    def types(self, name):
+        return [each["type"] for each in self.stage(name)["reflection"]["inputs"] if "location" in each]
+
+    def test_a_pixel_shader_declares_all_that_it_is_given(self):
+        for front_end, version in itertools.product(FRONT_ENDS, GLSL_VERSIONS):
+            with self.subTest(front_end=front_end, version=version):
+                self.build(self.SOURCE, front_end=front_end, glsl_version=version)
+                self.assertEqual(self.types("PS"), ["float4", "uint3"])
+                self.assertDraws([3, 2, 1, 5])
+
+    def test_so_does_one_that_interpolates_by_hand_or_is_debugged(self):
+        self.build(self.SOURCE.replace("c.zy", "EvaluateAttributeCentroid(c).zy"), debug=True, targets=["spirv", "glsl", "msl"])
+        self.assertDraws([3, 2, 1, 5])
+
+    def test_so_do_the_stages_between(self):
+        source = TESSELLATION.replace("WINDING", "triangle_cw").replace("v.c = 2;", "v.c = float4(1, 2, 3, 4);")
+        source = source[:source.index('[domain("tri")] D DS')] + """
+            struct C2 { float4 p : POSITION; float3 c : COLOR0; }; struct D2 { float4 p : SV_Position; float2 c : COLOR0; };
+            struct K2 { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float extra : EXTRA; };
+            [domain("tri")] D DS(K2 k, float3 at : SV_DomainLocation, const OutputPatch<C2, 3> v)
+            { D d; d.p = v[0].p * at.x + v[1].p * at.y + v[2].p * at.z; d.c = v[at.x > 2].c.zyxx + k.extra; return d; }
+            [maxvertexcount(3)] void GS(triangle D2 v[3], inout TriangleStream<D2> s) { for (int i = 0; i < 3; i++) s.Append(v[i]); }
+            float4 PS(float2 c : COLOR0) : SV_Target { return c.xyxy; }"""
+        names = ["VS", "HS", "DS", "GS", "PS"]
+        for front_end in FRONT_ENDS:
+            with self.subTest(front_end):
+                self.build(source, names, front_end=front_end, dense_locations=True, pipelines={"All": names})
+                self.assertDraws([7, 6, 7, 6], names)
+
+    def test_one_that_fits_a_writer_stays(self):
+        other = "float4 VS2(out float3 c : TEXCOORD0, out uint n : TEXCOORD1) : SV_Position { c = n = 1; return 0; }"
+        self.build(self.SOURCE + other, ["VS", "VS2", "PS"])
+        self.assertEqual(self.types("PS"), ["float3", "uint"])
+        self.build(self.SOURCE + other, ["VS", "VS2", "PS"], keys={"PS": {"vertex": "VS"}})
+        self.assertEqual(self.types("PS"), ["float4", "uint3"])
+
+    def test_contracts_speak_of_the_input_as_it_was_written(self):
+        layouts = {"L": {"targets": [{"name": "Colour", "format": "R32G32B32A32_SFLOAT"}]}}
+        for front_end, (claim, status) in itertools.product(FRONT_ENDS, [("c", 0), ("c.zyx", 1)]):
+            keys = {"PS": {"layout": "L", "contracts": [{"name": "passes", "target": "Colour.rgb", "equals": claim}]}}
+            self.build(self.SOURCE.replace("c.zy, c[n - 5]", "c"), keys=keys, front_end=front_end, layouts=layouts)
+            self.shaderperm("check", "m.json", status=status)
+            self.shaderperm("render", "m.json", "--shader", "PS", "-o", "seen", "--size", "4")
 
 
 class Layouts(Pipelines):
