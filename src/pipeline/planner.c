@@ -219,23 +219,43 @@ static void plan_vertex(SpPlanner *planner, Entry *entry)
     SP_VEC_FREE(hulls);
 }
 
-/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree.
- */
+static bool is_same_semantic(const SpSurveyedValue *a, const SpSurveyedValue *b)
+{
+    return a->is_patch_constant == b->is_patch_constant && a->semantic.index == b->semantic.index &&
+           !strcmp(a->semantic.name, b->semantic.name);
+}
+
+static bool differs_in_sampling(const SpSurvey *survey, const SpSurveyedValue *read)
+{
+    SP_EACH (own, survey->values)
+        if (is_same_semantic(own, read) && (own->manner ^ read->manner) & QUALIFIER_SAMPLE)
+            return true;
+    return false;
+}
+
+/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree,
+ * and Mesa always does for `sample`. */
 static void plan_interpolation(SpPlanner *planner, Entry *entry)
 {
     uint32_t version = entry->shader->options.glsl_version;
-    if ((version >= 430 && version < SP_GLSL_ES) ||
-        !sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
+    if (!sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
         return;
     Entries readers = list_partners(planner, entry->shader, SP_STAGE_PIXEL);
     SP_EACH (reader, readers) {
         const SpSurvey *survey = survey_of(planner, *reader);
-        SP_EACH (value, survey->values)
-            for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++)
-                SP_PUSH(entry->plan,
-                        (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation,
-                                      .key = sp_plan_location_key(
-                                          value->semantic.name, value->semantic.index + i, false)});
+        SP_EACH (value, survey->values) {
+            for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++) {
+                uint64_t key =
+                    sp_plan_location_key(value->semantic.name, value->semantic.index + i, false);
+                if (version < 430 || version > SP_GLSL_ES)
+                    SP_PUSH(entry->plan,
+                            (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation, .key = key});
+                if (differs_in_sampling(survey_of(planner, entry), value))
+                    SP_PUSH(entry->plan,
+                            (SpPlanEntry){SP_PLAN_SAMPLE, !!(value->manner & QUALIFIER_SAMPLE),
+                                          .key = key});
+            }
+        }
     }
     SP_VEC_FREE(readers);
 }
@@ -264,9 +284,7 @@ static uint32_t find_written_width(const Entries *writers, const SpSurveyedValue
     uint32_t widths = 0;
     SP_EACH (writer, *writers)
         SP_EACH (written, (*writer)->survey->values)
-            if (written->is_output && written->is_patch_constant == read->is_patch_constant &&
-                written->semantic.index == read->semantic.index &&
-                !strcmp(written->semantic.name, read->semantic.name))
+            if (written->is_output && is_same_semantic(written, read))
                 widths |= 1U << written->width;
     return __builtin_popcount(widths) == 1 ? (uint32_t)__builtin_ctz(widths) : 0;
 }

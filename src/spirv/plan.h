@@ -16,6 +16,7 @@ typedef enum {
     /* By the same key: the decoration that the pixel shader has, or 0. Only for GLSL that needs it.
      */
     SP_PLAN_INTERPOLATION,
+    SP_PLAN_SAMPLE, /* by the same key: whether the pixel shader has `sample`, where that differs */
     SP_PLAN_INPUT_WIDTH, /* by the same key: the earlier stage writes more components, `number` */
     /* The rest have the key 0. */
     SP_PLAN_FREE_LOCATION, /* the first that no value has; only with dense locations */

@@ -60,6 +60,10 @@ void sp_name_glsl_blocks(const SpCross *cross, const SpResources *resources,
                          spvc_compiler compiler);
 void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc_compiler compiler);
 void sp_set_glsl_tessellation(const SpCross *cross, spvc_compiler compiler);
+void sp_require_glsl_extensions(const SpCross *cross, spvc_compiler compiler);
+/* These two mend a finished text. */
+void sp_add_derivative_group(const SpCross *cross, SpBuf *text);
+void sp_cast_invocation(const SpCross *cross, SpBuf *text);
 
 /* The attribute that Metal reads an input of a vertex, hull or domain shader from. */
 uint32_t sp_msl_attribute(const SpCross *cross, uint32_t location);

@@ -122,24 +122,6 @@ static void name_varyings_by_location(const Writer *writer)
     }
 }
 
-/* SPIRV-Cross asks for these only in some stages, or not for GLSL ES. */
-static void require_extensions(const Writer *writer)
-{
-    const SpCompileOptions *options = writer->cross->options;
-    if (is_es(options) && !is_at_least(options, 0, 320) && writer->cross->stage == SP_STAGE_PIXEL &&
-        sp_has_capability(writer->module, SpvCapabilityGeometry))
-        spvc_compiler_require_extension(writer->compiler, "GL_EXT_geometry_shader");
-    if (is_es(options) && (sp_has_capability(writer->module, SpvCapabilityClipDistance) ||
-                           sp_has_capability(writer->module, SpvCapabilityCullDistance)))
-        spvc_compiler_require_extension(writer->compiler, "GL_EXT_clip_cull_distance");
-    SP_EACH_GLOBAL(inst, writer->module)
-    {
-        if (inst->op == SpvOpCapability &&
-            inst->words[1] == SpvCapabilityShaderViewportIndexLayerEXT)
-            spvc_compiler_require_extension(writer->compiler, "GL_ARB_shader_viewport_layer_array");
-    }
-}
-
 static bool set_options(const Writer *writer, Form form)
 {
     const SpCompileOptions *asked = writer->cross->options;
@@ -174,7 +156,7 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
     sp_name_glsl_blocks(writer->cross, &writer->resources, writer->compiler);
     sp_match_glsl_qualifiers(writer->cross, writer->module, writer->compiler);
     sp_set_glsl_tessellation(writer->cross, writer->compiler);
-    require_extensions(writer);
+    sp_require_glsl_extensions(writer->cross, writer->compiler);
     sp_require_wave_extensions(writer->cross->module, writer->compiler);
     if (!is_at_least(writer->cross->options, 0, 310))
         name_varyings_by_location(writer);
@@ -183,6 +165,8 @@ static bool compile(const Writer *writer, Form form, SpBuf *text)
     read_back_names(writer);
     sp_add_without_stand_ins(text, source);
     sp_mend_cube_array_levels(writer->cross, writer->compiler, text);
+    sp_cast_invocation(writer->cross, text);
+    sp_add_derivative_group(writer->cross, text);
     return true;
 }
 
@@ -292,16 +276,20 @@ static bool write_text(SpCross *cross, SpBuf *text, SpBuf *reason)
         (strstr(failure, "std140") || strstr(failure, "enhanced")))
         written = write_form(cross, &patched, WITH_PLAIN_UNIFORMS, text);
     sp_buf_free(&patched);
+    if (!written && !*spvc_context_get_last_error_string(cross->context))
+        sp_buf_puts(reason, "a texture with a combined sampler is used with another sampler too");
     return written || sp_cross_fail(cross, reason);
 }
 
-/* For the older versions, SPIRV-Cross writes many things that they do not have. */
+/* For the older versions, SPIRV-Cross writes many things that they do not have. In all, it
+ * miswrites comparisons with a 1D texture. */
 bool sp_cross_to_glsl(SpCross *cross, SpBuf *text, SpBuf *reason)
 {
     const SpCompileOptions *options = cross->options;
     if (!write_text(cross, text, reason))
         return false;
-    if (!is_es(options) && options->glsl_version >= 450)
+    if (!is_es(options) && options->glsl_version >= 450 &&
+        !sp_has_capability(cross->module, SpvCapabilitySampled1D))
         return true;
     SpBuf error = {0};
     bool compiles = sp_glsl_compiles(text->data, sp_execution_model(cross->module), &error);

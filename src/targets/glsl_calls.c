@@ -1,4 +1,4 @@
-/* Calls that SPIRV-Cross writes in a form which GLSL does not have. */
+/* Calls and values that SPIRV-Cross writes in a form which GLSL does not have. */
 #include "targets/cross.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -76,4 +76,30 @@ void sp_mend_cube_array_levels(const SpCross *cross, spvc_compiler compiler, SpB
     char *whole = sp_buf_finish(text, cross->module->arena);
     int first_line = (int)strcspn(whole, "\n") + 1;
     sp_buf_printf(text, "%.*s%s%s", first_line, whole, level_zero, whole + first_line);
+}
+
+static bool has_unsigned_invocation(const SpModule *module)
+{
+    SP_EACH_GLOBAL(inst, module)
+    {
+        if (inst->op == SpvOpDecorate && inst->words[2] == SpvDecorationBuiltIn &&
+            inst->words[3] == SpvBuiltInInvocationId)
+            return !sp_pointee(module, sp_definition(module, inst->words[1]))->words[3];
+    }
+    return false;
+}
+
+/* It takes gl_InvocationID for a uint, and GLSL ES converts nothing by itself. A hull shader's
+ * outputs must be indexed by the bare name. */
+void sp_cast_invocation(const SpCross *cross, SpBuf *text)
+{
+    static const char name[] = "gl_InvocationID";
+    if (cross->options->glsl_version < SP_GLSL_ES || !has_unsigned_invocation(cross->module))
+        return;
+    const char *rest = sp_buf_finish(text, cross->module->arena);
+    for (const char *found; (found = strstr(rest, name)); rest = found + strlen(name)) {
+        bool is_index = found[-1] == '[' && found[strlen(name)] == ']';
+        sp_buf_printf(text, is_index ? "%.*s%s" : "%.*suint(%s)", (int)(found - rest), rest, name);
+    }
+    sp_buf_puts(text, rest);
 }

@@ -37,10 +37,24 @@ static bool holds_integers(const SpModule *module, const SpInst *variable)
     return type->op == SpvOpTypeInt || (type->op == SpvOpTypeFloat && type->words[2] == 64);
 }
 
+/* `planned` may be NULL. */
+static void match_sampling(const SpCross *cross, const SpPlanEntry *planned, SpId id,
+                           spvc_compiler compiler)
+{
+    if (!planned)
+        return;
+    spvc_compiler_unset_decoration(compiler, id, SpvDecorationSample);
+    if (!planned->number)
+        return;
+    spvc_compiler_unset_decoration(compiler, id, SpvDecorationCentroid);
+    spvc_compiler_set_decoration(compiler, id, SpvDecorationSample, 1);
+    if (cross->options->glsl_version == SP_GLSL_ES + 310)
+        spvc_compiler_require_extension(compiler, "GL_OES_shader_multisample_interpolation");
+}
+
 void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc_compiler compiler)
 {
-    if (cross->options->glsl_version >= 430 && cross->options->glsl_version < SP_GLSL_ES)
-        return;
+    uint32_t version = cross->options->glsl_version;
     SP_EACH_GLOBAL(inst, module)
     {
         SpId id = inst->result;
@@ -50,6 +64,10 @@ void sp_match_glsl_qualifiers(const SpCross *cross, const SpModule *module, spvc
             cross->stage == SP_STAGE_PIXEL ||
             !sp_decoration(module, id, SP_WHOLE, SpvDecorationLocation) ||
             sp_decoration(module, id, SP_WHOLE, SpvDecorationPatch))
+            continue;
+        match_sampling(cross, sp_plan_for_varying(module, cross->plan, SP_PLAN_SAMPLE, id), id,
+                       compiler);
+        if (version >= 430 && version < SP_GLSL_ES)
             continue;
         const SpPlanEntry *entry =
             sp_plan_for_varying(module, cross->plan, SP_PLAN_INTERPOLATION, id);

@@ -253,6 +253,10 @@ class OpenGl(Pipelines):
             float4 PS(uint n : COUNT, nointerpolation float f : TEXCOORD1) : SV_Target { return n * f; }""",
                    [14] * 4, GLSL_VERSIONS + ["410"], locations={"COUNT": 2})
 
+    def test_only_the_pixel_shader_decides_what_is_taken_for_each_sample(self):
+        self.check("""float4 VS(uint id : SV_VertexID, out float a : TEXCOORD0, out sample float b : TEXCOORD1) : SV_Position { a = 3; b = 2; return Corner(id); }
+            float4 PS(sample float a : TEXCOORD0, float b : TEXCOORD1) : SV_Target { return a * b; }""", [6] * 4, ["450", "310es"])
+
     def test_clip_distances_reach_every_version(self):
         self.check("""float4 VS(uint id : SV_VertexID, out float2 d : SV_ClipDistance0) : SV_Position { d = float2(4, 1); return Corner(id); }
             float4 PS(float2 d : SV_ClipDistance0) : SV_Target { return d.x + d.y; }""", [5] * 4)
@@ -274,6 +278,21 @@ class OpenGl(Pipelines):
                        front_end=front_end)
             self.opengl([{"stages": [self.stage("VS"), self.stage("PS")], "only_links": True}])
             self.assertIn("depth, 0.0)", self.lookup("out", "PS", target="glsl").read_text())
+
+    def test_glsl_es_asks_for_the_extensions_that_it_needs(self):
+        self.build("""Texture2DMSArray<float4> Layers; RWTexture2D<uint> Hits;
+            float4 VS(uint id : SV_VertexID, out float4 c : COLOR0) : SV_Position { c = 1; return Corner(id); }
+            float4 PS(sample float4 c : COLOR0, uint n : SV_PrimitiveID, [[vk::location(0), vk::index(1)]] out float4 second : SV_Target1) : SV_Target
+            { InterlockedAdd(Hits[uint2(0, 0)], n); second = c; return Layers.Load(0, 1); }""", glsl_version="310es")
+        self.opengl([{"stages": [self.stage("VS"), self.stage("PS")], "only_links": True}])
+
+    def test_derivatives_in_a_compute_shader_name_their_group(self):
+        for threads, group in ("8, 8", "quads"), ("64, 1", "linear"):
+            self.family(f"RWBuffer<float> B; [numthreads({threads}, 1)] void main(uint i : SV_GroupIndex) {{ B[i] = ddx(B[i]); }}",
+                        top={"front_end": "native", "shader_model": "6_6"}, stage="compute")
+            self.shaderperm("build", "m.json", "-o", "out", "--target", "glsl")
+            self.assertIn(f"derivative_group_{group}NV", self.lookup("out", "S", target="glsl").read_text())
+            self.tool("glslangValidator", "-S", "comp", self.lookup("out", "S", target="glsl"))
 
     def test_an_image_without_a_format_is_refused_for_es(self):
         said = self.build("RWTexture2D<float3> T; float4 PS() : SV_Target { T[uint2(0, 0)] = 1; return 0; }", ["PS"], glsl_version="310es", status=1)
@@ -365,6 +384,13 @@ class Tessellation(Pipelines):
                 self.build(TESSELLATION.replace("WINDING", winding), TESSELLATED, front_end=front_end, dense_locations=True)
                 self.assertDraws([6 * sign] * 4, TESSELLATED)
                 self.assertIn("fractional_even_spacing", self.lookup("out", "DS", target="glsl").read_text())
+
+    def test_glsl_es_tessellates_too(self):
+        source = TESSELLATION.replace("WINDING", "triangle_cw").replace("return v[i];", "return v[(i + 3) % 3];")
+        for front_end, version in itertools.product(FRONT_ENDS, ["310es", "320es"]):
+            with self.subTest(front_end=front_end, version=version):
+                self.build(source, TESSELLATED, front_end=front_end, dense_locations=True, glsl_version=version)
+                self.assertColour(self.opengl([self.draw(TESSELLATED)])[0], [6] * 4)
 
     def test_the_reflection_and_metal_have_the_modes(self):
         for front_end in FRONT_ENDS:
