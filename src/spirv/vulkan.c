@@ -113,6 +113,17 @@ bool sp_uses_subgroups(const SpModule *module)
     return false;
 }
 
+/* Later versions of glslang write that class for SPIR-V 1.3, which made it a part of the core. */
+static void name_storage_extension(SpModule *module)
+{
+    SP_EACH_GLOBAL(inst, module)
+    {
+        if (inst->op == SpvOpTypePointer && inst->words[2] == SpvStorageClassStorageBuffer)
+            sp_require_capability(module, SpvCapabilityShader,
+                                  "SPV_KHR_storage_buffer_storage_class");
+    }
+}
+
 void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf *binary)
 {
     SP_VEC(const SpInst *) kept = {0};
@@ -126,6 +137,8 @@ void sp_write_for_vulkan(const SpModule *module, uint32_t vulkan_version, SpBuf 
     SpModule *copy = sp_module_copy(module, kept.items, kept.count, NULL, module->ids.count);
     SP_VEC_FREE(kept);
     copy->version = module->is_newer ? module->version : sp_spirv_version(vulkan_version);
+    if (vulkan_version == 10)
+        name_storage_extension(copy);
     if (vulkan_version < 12 || module->is_newer) {
         sp_module_write(copy, binary);
     } else {

@@ -131,6 +131,10 @@ class Intrinsics(DialectCase):
     def test_countbits_is_a_uint(self):
         self.gives([1], "put(countbits(iz + 1) - 2 > 0);")
 
+    def test_bits_that_stay_integers_or_floats(self):
+        self.gives([-7, 7, 1, 2.5, 3, 4, -2], "put(asint(4294967289u)); put(asint(7)); put(asuint(-1) > 5); put(asfloat(2.5));"
+                                              "put2(asuint(int2(3, iz + 4))); put(asint(uz - 2));")
+
     def test_abs_of_a_uint(self):
         self.gives([15], "put(abs(uz + 0xF0000000) >> 28);")
 

@@ -102,10 +102,20 @@ static SpId describe_struct(Describer *d, const SpInst *type)
     return global(d, SP_DEBUG_OP(TypeComposite), count, operands);
 }
 
+/* glslang writes such types, which must not outlive the dead code that has them. */
+static bool is_invalid(const SpModule *module, const SpInst *type)
+{
+    const SpInst *element = sp_definition(module, type->words[2]);
+    if (type->op == SpvOpTypeArray)
+        return false;
+    return type->words[3] < 2 || (type->op == SpvOpTypeMatrix &&
+                                  sp_definition(module, element->words[2])->op != SpvOpTypeFloat);
+}
+
 /* A matrix is an array of its rows, as the values have it. */
 static SpId describe_sequence(Describer *d, const SpInst *type)
 {
-    SpId element = describe_type(d, type->words[2]);
+    SpId element = is_invalid(d->module, type) ? 0 : describe_type(d, type->words[2]);
     uint32_t length = type->words[3];
     if (!element || (type->op == SpvOpTypeArray && !sp_constant_value(d->module, length, &length)))
         return 0;

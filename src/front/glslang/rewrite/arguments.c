@@ -63,6 +63,20 @@ static void shield_lone_argument(Text *text, int at)
     sp_wrap(text, at + 2, partner(text, at + 1), "(", is_real ? ") * 1.0" : ") * 1");
 }
 
+/* glslang 16 folds a constant in these as if it went between a float and an integer. Where it does
+ * not, a conversion keeps the bits too. */
+static bool convert_instead(Text *text, int at)
+{
+    if (!sp_word_in(word(text, at), "asfloat asint asuint"))
+        return false;
+    Type type = sp_argument_type(text, at + 1, 0);
+    const char *scalar = word(text, at) + strlen("as");
+    if (is_matrix(type) || !fits_exactly(text, type, *scalar == 'f' ? "float" : "int uint"))
+        return false;
+    sp_replace(text, at, "%s%.0d", scalar, type.columns > 1 ? type.columns : 0);
+    return true;
+}
+
 /* glslang looks for an argument whose type the others convert to. With a true 16-bit or a 64-bit
  * one there may be none, as in max(h, 0). */
 static void reconcile_arguments(Text *text, int at)
@@ -94,12 +108,12 @@ void sp_settle_intrinsic_arguments(Text *text)
 {
     for (int at = 0; at < text->count; at++) {
         int close = partner(text, at + 1);
-        if (close <= at + 3 || !sp_calls_intrinsic(text, at))
+        if (close <= at + 2 || !sp_calls_intrinsic(text, at))
             continue;
-        if (sp_argument_end(text, at + 2) == close)
-            shield_lone_argument(text, at);
-        else
+        if (sp_argument_end(text, at + 2) != close)
             reconcile_arguments(text, at);
+        else if (!convert_instead(text, at) && close > at + 3)
+            shield_lone_argument(text, at);
     }
 }
 
