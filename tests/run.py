@@ -15,6 +15,7 @@ WINDOWS = FOLDER.with_name("windows")
 # In CI a test may skip only for one of these reasons. Any other skip is a failure.
 EXCUSES = [
     r"(?i)\bdxc\b",  # no distribution packages it, and it takes hours to build
+    r"^PowerShell ",  # Debian does not package it
     r"^not under sanitizers: ",  # the ordinary run has the test
 ]
 

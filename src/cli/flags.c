@@ -12,8 +12,8 @@ const SpFlag sp_selection_flags[] = {
      .repeats = true},
     {"--only", .value = "CONDITION", .repeats = true,
      .help = "work on the permutations for which this #if expression holds"},
-    {"--front-end", .value = "NAME", .reproduces = true,
-     .help = "glslang, native or dxc, whatever the manifest says"},
+    {"--front-end", .value = "glslang|native|dxc", .reproduces = true,
+     .help = "use this front end, whatever the manifest says"},
     {0},
 };
 

@@ -5,7 +5,9 @@ import os
 import pty
 import re
 import select
+import shutil
 import subprocess
+import unittest
 
 from harness import ROOT, Case
 
@@ -66,6 +68,14 @@ class Completion(Case):
                                (["lookup", "--target", "=", "g"], ["glsl"]), (["completion", "z"], ["zsh"]),
                                (["preprocess", "--paste", ""], ["fxc", "iso"]), (["list", "--only", "m"], [""])]:
             self.assertEqual(sorted(self.tool("bash", "-c", script, "bash", *words).stdout.splitlines()), offered)
+
+    @unittest.skipUnless(shutil.which("pwsh"), "PowerShell is not on PATH")
+    def test_powershell(self):
+        lines = {"loo": "lookup", "build --per-": "--per-permutation", "build m.json --front-end n": "native", "preprocess --paste ": "iso fxc"}
+        script = self.shaderperm("completion", "powershell").stdout + "".join(
+            f"(TabExpansion2 'shaderperm {line}' {len('shaderperm ' + line)}).CompletionMatches.CompletionText -join ' '\n" for line in lines)
+        done = self.tool("pwsh", "-NoProfile", "-File", self.write("c.ps1", script), env={**self.env, "POWERSHELL_TELEMETRY_OPTOUT": "1"})
+        self.assertEqual(done.stdout.splitlines(), list(lines.values()))
 
     def test_zsh(self):
         self.write("functions/_shaderperm", self.shaderperm("completion", "zsh").stdout)
