@@ -56,6 +56,8 @@ typedef struct {
     SP_VEC(const struct SpShader *) shaders; /* in the order of their stages */
 } SpPipeline;
 typedef SP_VEC(const SpPipeline *) SpPipelines;
+/* How many of its shaders have that stage. Not for `siblings`, which are in another order. */
+size_t sp_count_stage(const SpPipeline *pipeline, SpStage stage);
 
 /* What the manifest gives at the top is already merged into each shader. */
 typedef struct SpShader {

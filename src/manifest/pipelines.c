@@ -29,6 +29,25 @@ static int compare_by_stage(const void *left, const void *right)
     return order ? order : (a > b) - (a < b);
 }
 
+static size_t count_below_rank(const SpPipeline *pipeline, int rank)
+{
+    size_t low = 0;
+    for (size_t high = pipeline->shaders.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (sp_stage_rank(pipeline->shaders.items[middle]->stage) < rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t sp_count_stage(const SpPipeline *pipeline, SpStage stage)
+{
+    int rank = sp_stage_rank(stage);
+    return count_below_rank(pipeline, rank + 1) - count_below_rank(pipeline, rank);
+}
+
 static void join(SpManifest *manifest, SpPipeline *pipeline, const SpShader *shader)
 {
     SP_ARENA_PUSH(manifest->arena, pipeline->shaders, shader);

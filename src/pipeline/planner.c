@@ -1,25 +1,17 @@
 #include "pipeline/planner.h"
 
 #include "pipeline/opengl.h"
+#include "pipeline/partners.h"
 #include "pipeline/seats.h"
 
 typedef enum { BINDINGS, LOCATIONS } Topic;
 
-typedef struct {
-    const SpShader *shader; /* as the manifest has it */
-    const SpSurvey *survey;
-    SpPlan plan;
-    bool is_in_circle[LOCATIONS + 1], is_planned;
-} Entry;
-
 struct SpPlanner {
     SpArena *arena;
     SpMap by_name; /* by its address, and whether it is for Direct3D */
-    SP_VEC(Entry *) entries;
+    SpPartners entries;
     SpFamily *family; /* that is asking */
 };
-
-typedef SP_VEC(Entry *) Entries;
 
 SpPlanner *sp_planner_new(void)
 {
@@ -38,12 +30,12 @@ void sp_planner_free(SpPlanner *planner)
     free(planner);
 }
 
-static Entry *entry_of(SpPlanner *planner, const SpShader *shader)
+SpPartner *sp_partner_of(SpPlanner *planner, const SpShader *shader)
 {
     SpHash key = sp_key((uintptr_t)shader->name, planner->family->shader->is_for_direct3d);
-    Entry *entry = sp_map_pointer(&planner->by_name, key);
+    SpPartner *entry = sp_map_pointer(&planner->by_name, key);
     if (!entry) {
-        entry = SP_NEW(planner->arena, Entry, 1);
+        entry = SP_NEW(planner->arena, SpPartner, 1);
         entry->shader = shader;
         sp_map_put(&planner->by_name, key, (uintptr_t)entry);
         SP_PUSH(planner->entries, entry);
@@ -51,7 +43,7 @@ static Entry *entry_of(SpPlanner *planner, const SpShader *shader)
     return entry;
 }
 
-static const SpSurvey *survey_of(SpPlanner *planner, Entry *entry)
+const SpSurvey *sp_survey_of(SpPlanner *planner, SpPartner *entry)
 {
     SpFamily *asking = planner->family;
     if (entry->survey)
@@ -75,21 +67,13 @@ static bool takes_part(const SpShader *shader, Topic topic)
                              : shader->has_dense_locations && sp_stage_has_varyings(shader->stage);
 }
 
-static void admit(SpPlanner *planner, const SpShader *shader, Topic topic, Entries *found)
+static void admit(SpPlanner *planner, const SpShader *shader, Topic topic, SpPartners *found)
 {
-    Entry *entry = entry_of(planner, shader);
+    SpPartner *entry = sp_partner_of(planner, shader);
     if (takes_part(shader, topic) && !entry->is_in_circle[topic]) {
         entry->is_in_circle[topic] = true;
         SP_PUSH(*found, entry);
     }
-}
-
-static bool has_stage(const SpPipeline *pipeline, SpStage stage)
-{
-    SP_EACH (shader, pipeline->shaders)
-        if ((*shader)->stage == stage)
-            return true;
-    return false;
 }
 
 /* A stage whose partner is not known may be used with any other. */
@@ -97,18 +81,19 @@ static bool has_loose_stage(const SpManifest *manifest)
 {
     SP_EACH (item, manifest->pipelines) {
         const SpPipeline *pipeline = *item;
-        bool starts = has_stage(pipeline, SP_STAGE_VERTEX) || has_stage(pipeline, SP_STAGE_MESH);
+        bool starts =
+            sp_count_stage(pipeline, SP_STAGE_VERTEX) || sp_count_stage(pipeline, SP_STAGE_MESH);
         if (!pipeline->name && takes_part(SP_LAST(pipeline->shaders), LOCATIONS) &&
-            !(starts && has_stage(pipeline, SP_STAGE_PIXEL)))
+            !(starts && sp_count_stage(pipeline, SP_STAGE_PIXEL)))
             return true;
     }
     return false;
 }
 
-static Entries gather(SpPlanner *planner, const SpShader *start, Topic topic)
+static SpPartners gather(SpPlanner *planner, const SpShader *start, Topic topic)
 {
     const SpManifest *manifest = planner->family->manifest;
-    Entries found = {0};
+    SpPartners found = {0};
     SpMap groups = {0};
     admit(planner, start, topic, &found);
     for (size_t i = 0;
@@ -130,20 +115,21 @@ static Entries gather(SpPlanner *planner, const SpShader *start, Topic topic)
 
 static int compare_by_stage(const void *left, const void *right)
 {
-    const SpShader *a = (*(Entry *const *)left)->shader, *b = (*(Entry *const *)right)->shader;
+    const SpShader *a = (*(SpPartner *const *)left)->shader,
+                   *b = (*(SpPartner *const *)right)->shader;
     return sp_stage_rank(a->stage) - sp_stage_rank(b->stage) ?: (a > b) - (a < b);
 }
 
-static void plan_circle(SpPlanner *planner, Entry *start, Topic topic)
+static void plan_circle(SpPlanner *planner, SpPartner *start, Topic topic)
 {
     if (!takes_part(start->shader, topic) || start->is_in_circle[topic])
         return;
-    Entries entries = gather(planner, start->shader, topic);
+    SpPartners entries = gather(planner, start->shader, topic);
     SpCircle circle = {.arena = sp_arena_new()};
     SP_SORT(entries, compare_by_stage);
     SP_EACH (entry, entries) {
         SpMember *member = SP_NEW(circle.arena, SpMember, 1);
-        *member = (SpMember){survey_of(planner, *entry), .plan = &(*entry)->plan};
+        *member = (SpMember){sp_survey_of(planner, *entry), .plan = &(*entry)->plan};
         SP_ARENA_PUSH(circle.arena, circle.members, member);
         sp_map_put(&circle.member_by_shader, sp_key((uintptr_t)(*entry)->shader->name, 0),
                    (uintptr_t)member);
@@ -154,185 +140,22 @@ static void plan_circle(SpPlanner *planner, Entry *start, Topic topic)
     SP_VEC_FREE(entries);
 }
 
-/* The shaders of its pipelines that come before it, or with `stage` those of that stage. */
-static Entries list_partners(SpPlanner *planner, const SpShader *shader, SpStage stage)
-{
-    Entries found = {0};
-    SpMap seen = {0};
-    SP_EACH (pipeline, shader->pipelines) {
-        SP_EACH (other, (*pipeline)->shaders) {
-            SpHash key = sp_key((uintptr_t)*other, 0);
-            if (sp_map_get(&seen, key) ||
-                !(stage == SP_STAGE_COUNT ? sp_stage_precedes((*other)->stage, shader->stage)
-                                          : (*other)->stage == stage))
-                continue;
-            sp_map_put(&seen, key, 1);
-            SP_PUSH(found, entry_of(planner, *other));
-        }
-    }
-    sp_map_free(&seen);
-    return found;
-}
+static void plan_shader(SpPlanner *planner, SpPartner *entry);
 
-static bool feeds(const SpSurvey *writer, const SpSurvey *reader)
+static void plan_linking(SpPlanner *planner, SpPartner *entry)
 {
-    SP_EACH (read, reader->values) {
-        bool is_written = read->is_output;
-        SP_EACH (written, writer->values)
-            is_written |= written->is_output &&
-                          !strcmp(written->semantic.name, read->semantic.name) &&
-                          read->semantic.index - written->semantic.index < written->size;
-        if (!is_written)
-            return false;
-    }
-    return true;
-}
-
-/* Of the hull shaders that fit, the last that the manifest lists before it, or else the first. */
-static void plan_domain(SpPlanner *planner, Entry *entry)
-{
-    const SpSurvey *own = survey_of(planner, entry), *hull = own;
-    Entries hulls = list_partners(planner, entry->shader, SP_STAGE_HULL);
-    SP_EACH (other, hulls) {
-        const SpSurvey *survey = survey_of(planner, *other);
-        if (survey->tessellation[0] == own->tessellation[0] && feeds(survey, own) &&
-            (hull == own || (*other)->shader < entry->shader))
-            hull = survey;
-    }
-    SP_VEC_FREE(hulls);
-    for (size_t i = 1; i < SP_COUNT_OF(own->tessellation); i++)
-        if (hull->tessellation[i])
-            SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_HULL_MODE, .number = hull->tessellation[i]});
-}
-
-/* One that can be drawn as it is stays so, unless every pipeline that names it tessellates. */
-static void plan_vertex(SpPlanner *planner, Entry *entry)
-{
-    Entries hulls = list_partners(planner, entry->shader, SP_STAGE_HULL);
-    bool always_tessellates = true, feeds_one = false;
-    SP_EACH (pipeline, entry->shader->pipelines)
-        always_tessellates &= (*pipeline)->name && has_stage(*pipeline, SP_STAGE_HULL);
-    SP_EACH (hull, hulls)
-        feeds_one |= feeds(survey_of(planner, entry), survey_of(planner, *hull));
-    if (always_tessellates || (feeds_one && !survey_of(planner, entry)->writes_position))
-        SP_PUSH(entry->plan, (SpPlanEntry){.topic = SP_PLAN_FEEDS_HULL});
-    SP_VEC_FREE(hulls);
-}
-
-static bool is_same_semantic(const SpSurveyedValue *a, const SpSurveyedValue *b)
-{
-    return a->is_patch_constant == b->is_patch_constant && a->semantic.index == b->semantic.index &&
-           !strcmp(a->semantic.name, b->semantic.name);
-}
-
-static bool differs_in_sampling(const SpSurvey *survey, const SpSurveyedValue *read)
-{
-    SP_EACH (own, survey->values)
-        if (is_same_semantic(own, read) && (own->manner ^ read->manner) & QUALIFIER_SAMPLE)
-            return true;
-    return false;
-}
-
-/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree,
- * and Mesa always does for `sample`. */
-static void plan_interpolation(SpPlanner *planner, Entry *entry)
-{
-    uint32_t version = entry->shader->options.glsl_version;
-    if (!sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
-        return;
-    Entries readers = list_partners(planner, entry->shader, SP_STAGE_PIXEL);
-    SP_EACH (reader, readers) {
-        const SpSurvey *survey = survey_of(planner, *reader);
-        SP_EACH (value, survey->values) {
-            for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++) {
-                uint64_t key =
-                    sp_plan_location_key(value->semantic.name, value->semantic.index + i, false);
-                if (version < 430 || version > SP_GLSL_ES)
-                    SP_PUSH(entry->plan,
-                            (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation, .key = key});
-                if (differs_in_sampling(survey_of(planner, entry), value))
-                    SP_PUSH(entry->plan,
-                            (SpPlanEntry){SP_PLAN_SAMPLE, !!(value->manner & QUALIFIER_SAMPLE),
-                                          .key = key});
-            }
-        }
-    }
-    SP_VEC_FREE(readers);
-}
-
-/* In a pipeline that the manifest lists, only the stage just before. */
-static bool may_feed(const SpShader *writer, const SpShader *reader)
-{
-    if (reader->vertex || (writer->stage == SP_STAGE_HULL) != (reader->stage == SP_STAGE_DOMAIN))
-        return writer == reader->vertex;
-    SP_EACH (pipeline, reader->pipelines) {
-        bool is_member = false, is_hidden = false;
-        SP_EACH (other, (*pipeline)->shaders) {
-            is_member |= *other == writer;
-            is_hidden |= sp_stage_precedes(writer->stage, (*other)->stage) &&
-                         sp_stage_precedes((*other)->stage, reader->stage);
-        }
-        if (is_member && !(is_hidden && (*pipeline)->name))
-            return true;
-    }
-    return false;
-}
-
-/* 0 unless all that write the value give it one width. */
-static uint32_t find_written_width(const Entries *writers, const SpSurveyedValue *read)
-{
-    uint32_t widths = 0;
-    SP_EACH (writer, *writers)
-        SP_EACH (written, (*writer)->survey->values)
-            if (written->is_output && is_same_semantic(written, read))
-                widths |= 1U << written->width;
-    return __builtin_popcount(widths) == 1 ? (uint32_t)__builtin_ctz(widths) : 0;
-}
-
-/* Direct3D lets a stage read fewer components than it is given, and the other APIs do not. */
-static void plan_widths(SpPlanner *planner, Entry *entry)
-{
-    Entries earlier = list_partners(planner, entry->shader, SP_STAGE_COUNT), fitting = {0};
-    size_t kept = 0;
-    SP_EACH (other, earlier) {
-        if (!may_feed((*other)->shader, entry->shader))
-            continue;
-        earlier.items[kept++] = *other;
-        if (feeds(survey_of(planner, *other), survey_of(planner, entry)))
-            SP_PUSH(fitting, *other);
-    }
-    earlier.count = kept;
-    for (size_t i = 0; kept && i < entry->survey->values.count; i++) {
-        const SpSurveyedValue *read = &entry->survey->values.items[i];
-        uint32_t width = read->is_output || !read->width
-                             ? 0
-                             : find_written_width(fitting.count ? &fitting : &earlier, read);
-        if (width > read->width)
-            SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_INPUT_WIDTH, width,
-                                               .key = sp_plan_location_key(
-                                                   read->semantic.name, read->semantic.index,
-                                                   read->is_patch_constant)});
-    }
-    SP_VEC_FREE(earlier);
-    SP_VEC_FREE(fitting);
-}
-
-static void plan_shader(SpPlanner *planner, Entry *entry);
-
-static void plan_linking(SpPlanner *planner, Entry *entry)
-{
-    Entries earlier = list_partners(planner, entry->shader, SP_STAGE_COUNT);
+    SpPartners earlier = sp_list_earlier(planner, entry->shader);
     SP_VEC(SpPlanned) feeders = {0};
     SP_EACH (other, earlier) {
         if ((*other)->shader->stage >= SP_FIRST_NATIVE_STAGE ||
-            !survey_of(planner, *other)->slots.count)
+            !sp_survey_of(planner, *other)->slots.count)
             continue;
         plan_shader(planner, *other);
         SP_PUSH(feeders, (SpPlanned){(*other)->survey, &(*other)->plan});
     }
     SpPlan added = {0};
     if (feeders.count)
-        sp_plan_opengl((SpPlanned){survey_of(planner, entry), &entry->plan}, feeders.items,
+        sp_plan_opengl((SpPlanned){sp_survey_of(planner, entry), &entry->plan}, feeders.items,
                        feeders.count, &added);
     SP_EACH (item, added)
         SP_PUSH(entry->plan, *item);
@@ -341,7 +164,7 @@ static void plan_linking(SpPlanner *planner, Entry *entry)
     SP_VEC_FREE(earlier);
 }
 
-static void plan_shader(SpPlanner *planner, Entry *entry)
+static void plan_shader(SpPlanner *planner, SpPartner *entry)
 {
     if (entry->is_planned)
         return;
@@ -349,15 +172,7 @@ static void plan_shader(SpPlanner *planner, Entry *entry)
     plan_circle(planner, entry, BINDINGS);
     if (!planner->family->shader->is_for_direct3d) {
         plan_circle(planner, entry, LOCATIONS);
-        plan_interpolation(planner, entry);
-        plan_widths(planner, entry);
-        if (entry->shader->stage == SP_STAGE_HULL || entry->shader->stage == SP_STAGE_DOMAIN)
-            SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_PATCH_SIZE,
-                                               .number = survey_of(planner, entry)->patch_size});
-        if (entry->shader->stage == SP_STAGE_DOMAIN)
-            plan_domain(planner, entry);
-        if (entry->shader->stage == SP_STAGE_VERTEX)
-            plan_vertex(planner, entry);
+        sp_plan_for_partners(planner, entry);
         sp_plan_sort(&entry->plan);
         plan_linking(planner, entry);
     }
@@ -373,7 +188,7 @@ const SpPlan *sp_planner_plan(SpPlanner *planner, SpFamily *family)
     if (!shader)
         return &none;
     planner->family = family;
-    Entry *entry = entry_of(planner, shader);
+    SpPartner *entry = sp_partner_of(planner, shader);
     plan_shader(planner, entry);
     return &entry->plan;
 }

@@ -111,7 +111,7 @@ class Refusals(DialectCase):
     def test_interfaces_that_glslang_would_change(self):
         self.refuses("const float Scale = 2; // here\n" + MAIN % "Scale", "static const", ADVICE)
         self.refuses('float4 main([[vk::builtin("DrawIndex")]] int i : I) : SV_Position { return i; } // here', "builtin", ADVICE, stage="vertex")
-        self.refuses("[[vk::constant_id(0)]] const int N = 4;\n[numthreads(N, 1, 1)] // here\nvoid main() {}", "native", stage="compute")
+        self.refuses("[[vk::constant_id(0)]] const int N = 4;\n[numthreads(N, 1, 1)] // here\nvoid main() {}", "make it an axis", stage="compute")
         self.refuses("""struct V { float4 p : SV_Position; }; struct W { float x : X; };
             [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> a,
             inout PointStream<W> b) // here
