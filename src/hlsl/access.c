@@ -199,10 +199,14 @@ HlslExpr *hlsl_parse_subscript(HlslChecker *c, HlslExpr *whole)
     if (type->kind == TYPE_ARRAY && hlsl_is_numeric(index->type) && hlsl_lanes(index->type) > 1)
         return hlsl_error(c, index->position, "an index must be a scalar, not '%s'",
                           HLSL_NAME(index->type));
-    const HlslValue *known =
-        count && index->type->kind <= TYPE_ENUM && hlsl_is_integer(index->type->scalar)
-            ? hlsl_evaluate(c, index)
-            : NULL;
+    /* For lifting, a warning is not worth reading the statement again for each value. */
+    bool is_left_open = c->options.is_for_lifting && type->kind == TYPE_ARRAY &&
+                        !type->holds_object && index->kind != EXPR_CONSTANT &&
+                        !hlsl_picks_numbers(index);
+    const HlslValue *known = count && !is_left_open && index->type->kind <= TYPE_ENUM &&
+                                     hlsl_is_integer(index->type->scalar)
+                                 ? hlsl_evaluate(c, index)
+                                 : NULL;
     /* A template or a constant `if` may guard it, so DXC only warns of arrays. */
     if (known && known->u >= count)
         hlsl_report(c, type->kind == TYPE_ARRAY ? HLSL_FAULT_WARNING : HLSL_FAULT_TYPE,

@@ -15,9 +15,37 @@ typedef struct {
     HlslEnds ends;
 } Chain;
 
+/* The end is there even once the space has overflowed, and no two sets meet. */
 static bool is_present(HlslChecker *c, const HlslToken *token, SpSet set)
 {
-    return token->code != CODE_PRAGMA && sp_set_meets(c->space, token->when, set);
+    return token->code == CODE_END ||
+           (token->code != CODE_PRAGMA && sp_set_meets(c->space, token->when, set));
+}
+
+/* The last token of the run that starts there: only the permutations of its first have any of it.
+ */
+static HlslToken *find_end_of_run(HlslChecker *c, HlslToken *first)
+{
+    HlslToken *last = first;
+    while (last[1].code != CODE_END && last->code != CODE_SEMICOLON &&
+           !sp_minus(c->space, last[1].when, first->when))
+        last++;
+    return last;
+}
+
+void hlsl_lead_with_operators(HlslChecker *c, HlslToken *tokens, size_t count)
+{
+    for (HlslToken *sign = tokens; sign + 1 < tokens + count; sign++) {
+        if (sign->code < CODE_PLUS || sign->code > CODE_OR ||
+            !sp_minus(c->space, sign->when, sign[1].when))
+            continue;
+        HlslToken *last = find_end_of_run(c, sign + 1);
+        SpSet before = sign->when, having = sign[1].when;
+        if (last->code == sign->code && last->when == having) {
+            sign->when = sp_and(c->space, before, having);
+            last->when = sp_or(c->space, before, having);
+        }
+    }
 }
 
 const HlslToken *hlsl_first_token(HlslChecker *c)

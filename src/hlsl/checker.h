@@ -246,6 +246,8 @@ const HlslValue *hlsl_probe(HlslChecker *c, const HlslExpr *expr, SpSet *set);
 
 /* chains.c */
 
+/* Turns `a + #if B b + #endif c` into `a #if B + b #endif + c`. Each permutation keeps its text. */
+void hlsl_lead_with_operators(HlslChecker *c, HlslToken *tokens, size_t count);
 typedef HlslExpr *HlslOperandParser(HlslChecker *c, int least);
 /* The highest of the levels that the next token has in some permutation. */
 int hlsl_highest_level(HlslChecker *c, int (*level_of)(const HlslChecker *, HlslCode));
@@ -583,6 +585,9 @@ HlslExpr *hlsl_construct(HlslChecker *c, const HlslType *type, HlslExprs values,
 HlslExpr *hlsl_parse_initialiser(HlslChecker *c, const HlslType *type);
 /* The components, or NULL if it is no constant. */
 const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr);
+/* The reverse. */
+HlslExpr *hlsl_spell_out(HlslChecker *c, const HlslType *type, const HlslValue *components,
+                         uint32_t position);
 /* False after an error, which calls it `what`. */
 bool hlsl_integer(HlslChecker *c, HlslExpr *expr, const char *what, int64_t *value);
 

@@ -192,6 +192,17 @@ const HlslValue *hlsl_evaluate(HlslChecker *c, const HlslExpr *expr)
     }
 }
 
+HlslExpr *hlsl_spell_out(HlslChecker *c, const HlslType *type, const HlslValue *components,
+                         uint32_t position)
+{
+    HlslExprs constants = {0};
+    for (uint64_t i = 0, count = hlsl_count_components(c, type); i < count; i++)
+        HLSL_PUSH(c, constants,
+                  hlsl_constant(c, hlsl_component_type(c, type, i), components[i], position));
+    return hlsl_new_expr(c, EXPR_COMPOSE, type, position, (uint32_t)constants.count,
+                         constants.items);
+}
+
 static const HlslVariable *find_specialisation(const HlslExpr *expr)
 {
     const HlslVariable *found = NULL;

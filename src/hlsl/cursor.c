@@ -61,8 +61,10 @@ void hlsl_read_tokens(HlslChecker *c, const SpTokens *tokens)
     read[tokens->count] = (HlslToken){.when = SP_ALL, .code = CODE_END};
     c->tokens = read;
     c->given = tokens->items;
-    if (c->options.is_for_lifting)
+    if (c->options.is_for_lifting) {
+        hlsl_lead_with_operators(c, read, tokens->count);
         hlsl_join_literals(c, read, tokens->count);
+    }
     c->steps_left = FREE_STEPS + (uint64_t)STEPS_PER_TOKEN * tokens->count;
 }
 

@@ -20,8 +20,8 @@ bool hlsl_opens_ladder(HlslChecker *c, uint32_t at, SpSet set)
                        : SP_NONE;
     if (!others || others == set)
         return false;
-    for (const HlslToken *token = &c->tokens[at]; !sp_set_meets(c->space, others, token->when);
-         token++)
+    for (const HlslToken *token = &c->tokens[at];
+         token->code != CODE_END && !sp_set_meets(c->space, others, token->when); token++)
         if (token->code != CODE_PRAGMA && sp_set_meets(c->space, set, token->when))
             last = token->code;
     return last == CODE_ELSE;

@@ -90,7 +90,8 @@ struct HlslVariable {
     bool has_offset;               /* from packoffset, register(c) or vk::offset */
     uint32_t offset;
 
-    const HlslValue *value; /* private: the components of a constant, once they were asked for */
+    bool is_made_of_constants; /* private */
+    const HlslValue *value;    /* private: the components of a constant, once they were asked for */
 };
 
 /* A struct or an enum. A struct whose members vary is one type. */

@@ -26,6 +26,8 @@ typedef struct {
 
 static _Noreturn void split(HlslChecker *c, SpSet part)
 {
+    if (sp_space_overflowed(c->space))
+        hlsl_give_up(c);
     c->split = part;
     longjmp(c->now.attempt->jump, JUMP_SPLIT);
 }

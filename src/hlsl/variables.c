@@ -313,15 +313,50 @@ static void place_local(HlslChecker *c, HlslSymbol *symbol, HlslStmts *statement
     HLSL_KEEP(c, *statements, stmt);
 }
 
+/* Whether it is a constant in each permutation, without a look at any. */
+static bool is_made_of_constants(const HlslExpr *expr)
+{
+    const HlslVariable *variable = expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+    if (variable)
+        return variable->is_made_of_constants;
+    for (uint32_t i = 0; i < expr->count; i++)
+        if (expr->operands[i] && !is_made_of_constants(expr->operands[i]))
+            return false;
+    return expr->kind != EXPR_CALL && expr->kind != EXPR_VARYING_CALL &&
+           expr->kind != EXPR_INTRINSIC && !expr->type->holds_object;
+}
+
+static bool names_a_local(const HlslExpr *expr)
+{
+    for (uint32_t i = 0; i < expr->count; i++)
+        if (expr->operands[i] && names_a_local(expr->operands[i]))
+            return true;
+    return expr->kind == EXPR_VARIABLE && expr->variable->storage == STORAGE_LOCAL;
+}
+
+/* A constant value is given before any function runs, so it must not come from a local. */
+static void place_static(HlslChecker *c, HlslVariable *variable, HlslStmts *statements)
+{
+    const HlslExpr *initial = variable->initial;
+    bool is_fixed = c->options.is_for_lifting && initial && is_made_of_constants(initial);
+    variable->is_made_of_constants = is_fixed && variable->qualifiers & QUALIFIER_CONST;
+    if (initial && !is_fixed && (statements || names_a_local(initial))) {
+        const HlslValue *value = hlsl_evaluate(c, initial);
+        if (value && names_a_local(initial))
+            variable->initial = hlsl_spell_out(c, variable->type, value, variable->position);
+        else if (!value && statements)
+            initialise_once(c, variable, statements);
+    }
+    HLSL_KEEP(c, c->program->globals, variable);
+}
+
 static void place_variable(HlslChecker *c, HlslVariable *variable, HlslSymbol *symbol,
                            HlslStmts *statements)
 {
     if (variable->storage == STORAGE_LOCAL) {
         place_local(c, symbol, statements);
     } else if (variable->storage != STORAGE_RESOURCE) {
-        if (statements && variable->initial && !hlsl_evaluate(c, variable->initial))
-            initialise_once(c, variable, statements);
-        HLSL_KEEP(c, c->program->globals, variable);
+        place_static(c, variable, statements);
     } else if (variable->type->holds_object || is_own_buffer(variable)) {
         declare_resource(c, symbol);
     } else {

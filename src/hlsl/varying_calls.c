@@ -1,5 +1,6 @@
-/* For lifting: a call whose arguments or parameters vary. Where one function alone can take it, it
- * stays one call. Otherwise each way of writing it would inline the function again. */
+/* For lifting: a call whose arguments or parameters vary. Where one function is the best for all
+ * permutations, it stays one call. Otherwise each way of writing it would inline the function
+ * again. */
 #include "hlsl/checker.h"
 
 static bool parameters_vary(HlslChecker *c, HlslFunctions functions)
@@ -11,25 +12,42 @@ static bool parameters_vary(HlslChecker *c, HlslFunctions functions)
     return false;
 }
 
-/* Gives the permutations in which the function takes the values. */
-static SpSet deal_arguments(HlslChecker *c, const HlslFunction *function, HlslAlternatives values,
-                            HlslSlots slots)
+/* How a function would take the values. */
+typedef struct {
+    HlslFunction *function;
+    HlslSlots slots;
+    SpSet fitting;
+    uint64_t least_cost, most_cost; /* in any permutation */
+} Fit;
+
+static void weigh_slot(HlslChecker *c, Fit *fit, const HlslSlot *slot,
+                       const HlslVariable *parameter)
 {
-    SpSet set = c->now.set, unfit = hlsl_deal(c, values, slots);
-    for (size_t i = 0; i < slots.count; i++) {
-        const HlslVariable *parameter = function->parameters.items[i];
-        const HlslSlot *slot = &slots.items[i];
-        if (!parameter->initial)
-            unfit = sp_or(c->space, unfit, sp_minus(c->space, slot->when, slot->filled));
-        SP_EACH (argument, slot->given) {
-            uint64_t cost = 0;
-            c->now.set = argument->when;
-            if (!hlsl_weigh_for(c, argument->value, parameter, &cost))
-                unfit = sp_or(c->space, unfit, argument->when);
-        }
+    SpSet set = c->now.set;
+    uint64_t least = slot->filled == set ? UINT64_MAX : 0, most = 0;
+    if (!parameter->initial)
+        fit->fitting =
+            sp_minus(c->space, fit->fitting, sp_minus(c->space, slot->when, slot->filled));
+    SP_EACH (argument, slot->given) {
+        uint64_t cost = 0;
+        c->now.set = argument->when;
+        if (!hlsl_weigh_for(c, argument->value, parameter, &cost))
+            fit->fitting = sp_minus(c->space, fit->fitting, argument->when);
+        least = cost < least ? cost : least;
+        most = cost > most ? cost : most;
     }
     c->now.set = set;
-    return sp_minus(c->space, set, unfit);
+    fit->least_cost += least;
+    fit->most_cost += most;
+}
+
+static Fit weigh(HlslChecker *c, HlslFunction *function, HlslAlternatives values)
+{
+    Fit fit = {function, .slots = hlsl_slots_of(c, function->parameters)};
+    fit.fitting = sp_minus(c->space, c->now.set, hlsl_deal(c, values, fit.slots));
+    for (size_t i = 0; i < fit.slots.count; i++)
+        weigh_slot(c, &fit, &fit.slots.items[i], function->parameters.items[i]);
+    return fit;
 }
 
 /* Whether the permutations that lack the argument can name it too, with no harm. */
@@ -69,23 +87,26 @@ static HlslExpr *try_one_call(HlslChecker *c, HlslName name, HlslExpr *object,
     HlslFunctions functions = hlsl_plain_candidates(c, name, all);
     if (!hlsl_values_vary(c, values) && !parameters_vary(c, functions))
         return NULL;
-    HlslFunction *chosen = NULL;
-    HlslSlots slots = {0};
+    Fit best = {0};
+    uint64_t least_of_others = UINT64_MAX;
     SP_EACH (function, functions) {
-        HlslSlots own = hlsl_slots_of(c, (*function)->parameters);
-        if (!hlsl_holds(c, deal_arguments(c, *function, values, own)))
+        Fit fit = weigh(c, *function, values), other = fit;
+        if (!hlsl_holds(c, fit.fitting))
             continue;
-        if (chosen)
-            return NULL;
-        chosen = *function;
-        slots = own;
+        if (!best.function || fit.most_cost < best.most_cost) {
+            other = best;
+            best = fit;
+        }
+        if (other.function && other.least_cost < least_of_others)
+            least_of_others = other.least_cost;
     }
-    if (!chosen)
+    if (!best.function || best.most_cost >= least_of_others)
         return NULL;
     HlslExprs arguments = {0};
-    for (size_t i = 0; i < slots.count; i++)
-        HLSL_PUSH(c, arguments, pass_slot(c, &slots.items[i], chosen->parameters.items[i]));
-    return hlsl_new_call(c, EXPR_VARYING_CALL, name, object, chosen, arguments);
+    for (size_t i = 0; i < best.slots.count; i++)
+        HLSL_PUSH(c, arguments,
+                  pass_slot(c, &best.slots.items[i], best.function->parameters.items[i]));
+    return hlsl_new_call(c, EXPR_VARYING_CALL, name, object, best.function, arguments);
 }
 
 HlslExpr *hlsl_parse_call(HlslChecker *c, HlslName name, HlslExpr *object)

@@ -50,6 +50,9 @@ class Generator:
             return self.call(depth - 1)
         if depth and self.dice.random() < 0.2:
             return f"{self.pick('min', 'max')}({self.value('float', depth - 1)}, {self.value('float', 0)})"
+        if depth and self.dice.random() < 0.15:
+            signs = self.pick("+", "-", "*", "+-*")
+            return "(" + "".join(under(self.pick(self.when(), self.when(), 1), f"({self.value('float', 0)}) {self.pick(*signs)} ") for _ in range(3)) + "y)"
         return self.pick("x", "y", "n", "3", "2.5", "B", "x > 1 ? 1 : 2", "Next()", "y++", "x" + under(self.when(), "+ y"))
 
     def argument(self, way, kind, depth):
@@ -84,7 +87,7 @@ class Generator:
         name, fields = f"t{self.serial}", [(self.pick(None, self.when()), self.pick("float", "int", "float2", "Pair")) for _ in range(4)]
         if self.pick(0, 1):
             values = self.listed([(when, self.value("float")) for when, _ in fields], self.value("float"))
-            return f"{{ {self.pick('', 'const ')}float {name}[] = {{{values}{self.pick('', ',')}}}; y += {name}[uint(n) % {name}.Length]; }}"
+            return f"{{ {self.pick('', 'const ', 'static ')}float {name}[] = {{{values}{self.pick('', ',')}}}; y += {name}[uint(n) % {name}.Length]; }}"
         exact = {"float": "float", "int": "float", "Pair": "Pair"}
         values = self.listed([(when, self.value(exact[kind]) if kind in exact else self.pick("v", "{x, 1}")) for when, kind in fields], "x")
         members = "".join(under(when or 1, f"{kind} m{i};") for i, (when, kind) in enumerate(fields))

@@ -46,6 +46,8 @@ CASES = {
     "declared_twice": (either("A", "Texture2D T : register(t1);", "Texture2D T : register(t1);") + "struct In {" +
                        either("B", "float4 c : TEXCOORD0;", "float4 c : TEXCOORD0;") + "};" +
                        "float4 main(In i) : SV_Target { return T[uint2(A, B)] + i.c; }", {"A": ON, "B": ON}, 1),
+    "static_locals": (MAIN + """{ const int k = N * 2; static int count = k; static const float table[] = {N, A, k};
+        static const float sum = table[0] + table[1]; return c * ++count + table[c.x > 0.6 ? 2 : 1] + sum; }""", {"A": ON, "N": [1, 3]}, 1),
     "own_constants": ("[[vk::constant_id(100)]] const int Own = 3; [[vk::constant_id(101)]] const int Idle = 1;" + MAIN + "{ return c * Own + A; }", {"A": ON}, 1),
     "inputs": ("float4 main(float4 c : TEXCOORD0" + either("A && B", ", float4 d : TEXCOORD1") + ") : SV_Target { c += A - B;" +
                either("A && B", "c *= d;") + "return c; }", {"A": ON, "B": ON}, 2),
@@ -102,6 +104,10 @@ class Language(SpecializedCase):
                        "".join(either(f"F{i}", f"c += both[0].m{i};") for i in each) + "return c; }",
             "else_after": MAIN + "{" + "".join(either(f"F{i}", f"if (c.x < {i} * 0.04) c.y = {i}; else") for i in each) + "c.y = -1; return c; }",
             "else_before": MAIN + "{ if (c.x < 0) return 0;" + "".join(either(f"F{i}", f"else if (c.x < {i} * 0.04) return {i};") for i in each) + "else return c; }",
+            "trailing": MAIN + "{ return c -" + "".join(either(f"F{i}", f"c.{'xyzw'[i % 4]} * {i} -") for i in each) + "1; }",
+            "overloads": "".join(f"{kind} Shade({kind} c" + "".join(either(f"F{i}", f", float p{i}") for i in each) + ") {" +
+                                 "".join(either(f"F{i}", f"c = c * {scale} + p{i};") for i in each) + "return c; }" for kind, scale in (("float2", 2), ("float4", 0.9))) +
+                         MAIN + "{ return Shade(c" + "".join(either(f"F{i}", f", c.x * {i}") for i in each) + "); }",
             "offsets": TEXTURES + MAIN + "{ float2 uv = c.xy;" + "".join(f"c += First.Sample(Smooth, uv, int2(F{i}, 0));" for i in each) + "return c; }",
         }
         rng = random.Random(1)
@@ -305,6 +311,11 @@ class Engine(SpecializedCase):
         self.assertNotIn("specialized_modules", found["shaders"][0])
         manifest = self.family(source, features(28), {"front_end": "native", "specialize": "all"})
         self.assertIn("too many #ifs", self.shaderperm("build", manifest, "--no-output", status=1).stderr)
+
+    def test_conditions_that_fill_the_diagram_are_refused(self):
+        source = MAIN + "{" + "".join(either(f"F{i}", f"if (c.x < {i})") + "{ c.y++;" for i in range(30)) + "}" * 30 + "return c; }"
+        manifest = self.family(source, features(30), {"front_end": "native", "specialize": "all"})
+        self.assertIn("too large", self.shaderperm("build", manifest, "--no-output", status=2).stderr)
 
     def test_explain_advises(self):
         found = self.json("explain", self.family(SOURCE, FAMILY_AXES), "--axes")

@@ -107,3 +107,16 @@ float4 main() : SV_Target { return level; }
 // has: OpEntryPoint Vertex
 float unused(float x) { static const float k = exp(-4.0); return ddx(x) * k; }
 float4 main(float a : A) : SV_Position { (void)a; return 0; }
+
+// case a-static-local-from-a-local-constant
+// gives: 3 7 8 3 1.5
+struct Pair { int a; float2 b; };
+float next() { const int start = 3; static float count = start * 2; return ++count; }
+void test()
+{
+    const int k = 3;
+    const float2 v = float2(k, 1.5);
+    static const int s = k;
+    static const Pair p = {k, v};
+    put(s); put(next()); put(next()); put(p.a); put(p.b.y);
+}
