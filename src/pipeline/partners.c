@@ -96,17 +96,34 @@ static bool is_same_semantic(const SpSurveyedValue *a, const SpSurveyedValue *b)
            !strcmp(a->semantic.name, b->semantic.name);
 }
 
-static bool differs_in_sampling(const SpSurvey *survey, const SpSurveyedValue *read)
+/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree.
+ */
+static void plan_interpolation(SpPartner *entry, const SpSurvey *reader)
 {
-    SP_EACH (own, survey->values)
-        if (is_same_semantic(own, read) && (own->manner ^ read->manner) & QUALIFIER_SAMPLE)
-            return true;
-    return false;
+    SP_EACH (value, reader->values)
+        for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++)
+            SP_PUSH(entry->plan,
+                    (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation,
+                                  .key = sp_plan_location_key(value->semantic.name,
+                                                              value->semantic.index + i, false)});
 }
 
-/* Direct3D heeds only the pixel shader's qualifiers. Before 4.30, GLSL wants all stages to agree,
- * and Mesa always does for `sample`. */
-static void plan_interpolation(SpPlanner *planner, SpPartner *entry)
+/* Whether some pixel shader reads it, and none agrees with it on `sample`. */
+static bool differs_in_sampling(const SpSurveyedValue *own, const SpPartners *readers)
+{
+    bool differs = false;
+    SP_EACH (reader, *readers) {
+        SP_EACH (read, (*reader)->survey->values) {
+            if (is_same_semantic(own, read) && !((own->manner ^ read->manner) & QUALIFIER_SAMPLE))
+                return false;
+            differs |= is_same_semantic(own, read);
+        }
+    }
+    return differs;
+}
+
+/* Mesa wants the stages to agree on `sample` in every version. */
+static void plan_qualifiers(SpPlanner *planner, SpPartner *entry)
 {
     uint32_t version = entry->shader->options.glsl_version;
     if (!sp_stage_precedes(entry->shader->stage, SP_STAGE_PIXEL))
@@ -114,19 +131,17 @@ static void plan_interpolation(SpPlanner *planner, SpPartner *entry)
     SpPartners readers = list_partners(planner, entry->shader, is_same_stage, SP_STAGE_PIXEL);
     SP_EACH (reader, readers) {
         const SpSurvey *survey = sp_survey_of(planner, *reader);
-        SP_EACH (value, survey->values) {
-            for (uint32_t i = 0; i < value->size && i < SP_PINNED_LOCATIONS; i++) {
-                uint64_t key =
-                    sp_plan_location_key(value->semantic.name, value->semantic.index + i, false);
-                if (version < 430 || version > SP_GLSL_ES)
-                    SP_PUSH(entry->plan,
-                            (SpPlanEntry){SP_PLAN_INTERPOLATION, value->interpolation, .key = key});
-                if (differs_in_sampling(sp_survey_of(planner, entry), value))
-                    SP_PUSH(entry->plan,
-                            (SpPlanEntry){SP_PLAN_SAMPLE, !!(value->manner & QUALIFIER_SAMPLE),
-                                          .key = key});
-            }
-        }
+        if (version < 430 || version > SP_GLSL_ES)
+            plan_interpolation(entry, survey);
+    }
+    for (size_t at = 0; readers.count && at < sp_survey_of(planner, entry)->values.count; at++) {
+        const SpSurveyedValue *own = &entry->survey->values.items[at];
+        uint32_t count = differs_in_sampling(own, &readers) ? own->size : 0;
+        for (uint32_t i = 0; i < count && i < SP_PINNED_LOCATIONS; i++)
+            SP_PUSH(entry->plan,
+                    (SpPlanEntry){SP_PLAN_SAMPLE, !(own->manner & QUALIFIER_SAMPLE),
+                                  .key = sp_plan_location_key(own->semantic.name,
+                                                              own->semantic.index + i, false)});
     }
     SP_VEC_FREE(readers);
 }
@@ -176,7 +191,7 @@ SpPartners sp_list_earlier(SpPlanner *planner, const SpShader *shader)
 
 void sp_plan_for_partners(SpPlanner *planner, SpPartner *entry)
 {
-    plan_interpolation(planner, entry);
+    plan_qualifiers(planner, entry);
     plan_widths(planner, entry);
     if (entry->shader->stage == SP_STAGE_HULL || entry->shader->stage == SP_STAGE_DOMAIN)
         SP_PUSH(entry->plan, (SpPlanEntry){SP_PLAN_PATCH_SIZE,

@@ -8,9 +8,9 @@ static bool is_multisampled_array(const SpInst *inst)
     return inst->op == SpvOpTypeImage && inst->words[5] && inst->words[6];
 }
 
-static bool is_second_source(const SpInst *inst)
+static bool decorates_as(const SpInst *inst, SpvDecoration decoration)
 {
-    return inst->op == SpvOpDecorate && inst->words[2] == SpvDecorationIndex;
+    return inst->op == SpvOpDecorate && inst->words[2] == decoration;
 }
 
 static void require_for_es(const SpCross *cross, spvc_compiler compiler)
@@ -23,8 +23,6 @@ static void require_for_es(const SpCross *cross, spvc_compiler compiler)
     if (sp_has_capability(module, SpvCapabilityClipDistance) ||
         sp_has_capability(module, SpvCapabilityCullDistance))
         spvc_compiler_require_extension(compiler, "GL_EXT_clip_cull_distance");
-    if (is_310 && sp_has_capability(module, SpvCapabilitySampleRateShading))
-        spvc_compiler_require_extension(compiler, "GL_OES_shader_multisample_interpolation");
     if (sp_has_capability(module, SpvCapabilityGeometryPointSize))
         spvc_compiler_require_extension(compiler, "GL_EXT_geometry_point_size");
     if (sp_has_capability(module, SpvCapabilityTessellationPointSize))
@@ -36,7 +34,9 @@ static void require_for_es(const SpCross *cross, spvc_compiler compiler)
         if (is_310 && is_multisampled_array(inst))
             spvc_compiler_require_extension(compiler,
                                             "GL_OES_texture_storage_multisample_2d_array");
-        if (is_second_source(inst))
+        if (is_310 && decorates_as(inst, SpvDecorationSample))
+            spvc_compiler_require_extension(compiler, "GL_OES_shader_multisample_interpolation");
+        if (decorates_as(inst, SpvDecorationIndex))
             spvc_compiler_require_extension(compiler, "GL_EXT_blend_func_extended");
     }
 }

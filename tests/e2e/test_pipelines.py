@@ -257,6 +257,11 @@ class OpenGl(Pipelines):
         self.check("""float4 VS(uint id : SV_VertexID, out float a : TEXCOORD0, out sample float b : TEXCOORD1) : SV_Position { a = 3; b = 2; return Corner(id); }
             float4 PS(sample float a : TEXCOORD0, float b : TEXCOORD1) : SV_Target { return a * b; }""", [6] * 4, ["450", "310es"])
 
+    def test_a_pair_that_agrees_on_sample_is_not_broken_for_another(self):
+        self.build("""float4 VS(uint id : SV_VertexID, out float a : TEXCOORD0) : SV_Position { a = 3; return Corner(id); }
+            float4 PS(float a : TEXCOORD0) : SV_Target { return a; } float4 PS2(sample float a : TEXCOORD0) : SV_Target { return a; }""", ["VS", "PS2", "PS"])
+        self.assertDraws([3] * 4)
+
     def test_clip_distances_reach_every_version(self):
         self.check("""float4 VS(uint id : SV_VertexID, out float2 d : SV_ClipDistance0) : SV_Position { d = float2(4, 1); return Corner(id); }
             float4 PS(float2 d : SV_ClipDistance0) : SV_Target { return d.x + d.y; }""", [5] * 4)
