@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "spirv/debug_set.h"
+#include "spirv/operand_list.h"
 
 typedef struct {
     SpModule *module;
@@ -12,12 +13,6 @@ typedef struct {
     SpId set, void_type, uint_type, source, unit, no_expression;
     SpMap numbers, types;
 } Describer;
-
-#define WORDS(...)                                                                                 \
-    SP_COUNT_OF(((uint32_t[]){__VA_ARGS__})), (uint32_t[])                                         \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
 
 static SpInst *insert(const Describer *d, SpInst *place, uint32_t op, size_t count,
                       const uint32_t *ids)

@@ -17,6 +17,7 @@
 #include "front/native/trace.h"
 #include "hlsl/hlsl.h"
 #include "hlsl/layout.h"
+#include "spirv/operand_list.h"
 
 #include <setjmp.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -291,12 +292,6 @@ typedef struct {
         __typeof__(*(vec).items) gen_pushed = (__VA_ARGS__);                                       \
         SP_ARENA_PUSH((g)->arena, vec, gen_pushed);                                                \
     } while (0)
-/* A list of operands, and its length. */
-#define WORDS(...)                                                                                 \
-    SP_COUNT_OF(((uint32_t[]){__VA_ARGS__})), (uint32_t[])                                         \
-    {                                                                                              \
-        __VA_ARGS__                                                                                \
-    }
 #define TYPE_BOOL hlsl_scalar(HLSL_BOOL)
 #define TYPE_INT hlsl_scalar(HLSL_INT)
 #define TYPE_UINT hlsl_scalar(HLSL_UINT)
